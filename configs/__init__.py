@@ -1,0 +1,1 @@
+"""Typed, frozen settings, and the way a command receives them."""

@@ -1,0 +1,84 @@
+"""What all commands share: absl flags, a quick `--help`, and one message for a user's mistake."""
+
+import logging
+import os
+import re
+import sys
+import textwrap
+from collections.abc import Callable, Sequence
+from typing import NoReturn
+
+from absl import flags
+
+from configs.errors import UserError
+
+USER_MISTAKE = 2
+INTERRUPTED = 130
+
+
+def quiet_tensorflow() -> None:
+    """Silences TensorFlow's start-up notes. It must be called before TensorFlow is imported."""
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+
+def define_encoding(values: flags.FlagValues) -> None:
+    flags.DEFINE_string("encoding", "utf-8", "The encoding of the text files read.", flag_values=values)
+
+
+def run(
+    main: Callable[..., int | None],
+    values: flags.FlagValues,
+    usage: str,
+    arguments: Sequence[str] = (),
+    argv: Sequence[str] | None = None,
+) -> NoReturn:
+    """Parses the command line into `values`, calls `main` with the positional `arguments`, and exits."""
+    given = list(sys.argv[1:] if argv is None else argv)
+    if {"-h", "--help", "-help", "--helpshort", "--helpfull"} & set(given):
+        print(_help(usage, values))
+        sys.exit(0)
+    quiet_tensorflow()
+    log = logging.getLogger("postedit")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    log.propagate = False
+    try:
+        status = main(*_parse(given, values, arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has what it wanted, as with `| head`. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    except (UserError, OSError) as error:
+        named = isinstance(error, OSError) and error.filename is not None
+        message = f"{error.filename}: {error.strerror}." if named else error  # type: ignore[union-attr]
+        print(f"error: {message}", file=sys.stderr)
+        status = USER_MISTAKE
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        status = INTERRUPTED
+    sys.exit(status or 0)
+
+
+def _parse(given: list[str], values: flags.FlagValues, arguments: Sequence[str]) -> list[str]:
+    # `--ignore-case` and `--ignore_case` are one flag.
+    spelled = [re.sub(r"(?<=^--)[\w-]+", lambda name: name[0].replace("-", "_"), word) for word in given]
+    try:
+        positional = values(["postedit", *spelled])[1:]
+    except flags.Error as error:
+        raise UserError(f"{' '.join(str(error).split()).rstrip('.')}. See --help.") from error
+    if len(positional) < len(arguments):
+        raise UserError(f"{arguments[len(positional)]} is missing. See --help.")
+    if len(positional) > len(arguments):
+        raise UserError(f"unexpected argument {positional[len(arguments)]!r}. See --help.")
+    return positional
+
+
+def _help(usage: str, values: flags.FlagValues) -> str:
+    lines = [textwrap.dedent(usage).strip(), ""]
+    for name in values:
+        flag = values[name]
+        default = "" if flag.default in (None, False, "", []) else f" (default: {flag.default})"
+        lines.append(f"  --{name}")
+        lines.append(textwrap.indent(textwrap.fill(f"{flag.help}{default}", 90), " " * 6))
+    return "\n".join(lines).rstrip()

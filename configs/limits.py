@@ -1,0 +1,12 @@
+"""Sizes past which input is refused. The readers and the exported graphs enforce the same numbers."""
+
+# Code points in one source, translation, post-edit or version.
+MAX_CHARACTERS = 20_000
+# Versions of one sentence; the preference matrix grows with the square of this.
+MAX_VERSIONS = 1_000
+# Cells of the largest padded output of one request: rows × words, or rows × versions × versions.
+MAX_PADDED_CELLS = 4_000_000
+# Steps of a trail that the ranker reads; a longer trail keeps its last ones.
+TRAIL_STEPS = 6
+# The layout of RUN folders, configs and model cards that this release writes.
+FORMAT_VERSION = 1

@@ -1,0 +1,1 @@
+"""Users' data: records, readers, writers, labels and metrics. Nothing here imports TensorFlow."""

@@ -1,0 +1,87 @@
+"""The records that the tagger reads."""
+
+import dataclasses
+import hashlib
+import zlib
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from configs.errors import UserError
+from configs.limits import MAX_CHARACTERS
+
+TAG_NAMES = ("OK", "BAD")
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Segment:
+    """A source and its translation. `tags` has one byte a word, 1 for BAD."""
+
+    id: str
+    source: str
+    translation: str
+    post_edit: str | None = None
+    tags: bytes | None = None
+    hter: float | None = None
+    source_pos: str | None = None
+    translation_pos: str | None = None
+
+
+@dataclasses.dataclass(frozen=True)
+class Corpus:
+    """Segments in input order. `tokenized` text is already split into words at ASCII spaces."""
+
+    name: str
+    segments: Sequence[Segment]
+    tokenized: bool
+
+    @property
+    def sources(self) -> list[str]:
+        return [segment.source for segment in self.segments]
+
+    @property
+    def translations(self) -> list[str]:
+        return [segment.translation for segment in self.segments]
+
+    def having(self, segments: Iterable[Segment]) -> "Corpus":
+        return dataclasses.replace(self, segments=list(segments))
+
+    def fingerprint(self) -> dict[str, object]:
+        """Identifies the content without disclosing it, or the path that it came from."""
+        digest = hashlib.sha256(bytes([self.tokenized]))
+        for segment in self.segments:
+            fields = [getattr(segment, field.name) for field in dataclasses.fields(segment)[1:]]
+            digest.update(ascii(fields).encode())
+        return {"segments": len(self.segments), "sha256": digest.hexdigest()}
+
+
+def split_at_spaces(text: str) -> list[str]:
+    return [word for word in text.split(" ") if word]
+
+
+def check_text(text: str, place: str) -> str:
+    """Returns `text` if a model can take it; `place` says in a message where it stands."""
+    if len(text) > MAX_CHARACTERS:
+        raise UserError(
+            f"{place}: a text of {len(text):,} characters is past the limit of {MAX_CHARACTERS:,}. "
+            "Split it into sentences."
+        )
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        raise UserError(f"{place}: holds half of a surrogate pair, which is not text. Remove it.") from None
+    return text
+
+
+def shuffled_groups(keys: Sequence[str], seed: int) -> np.ndarray:
+    """Numbers the distinct keys from 0 in a seeded order that does not depend on the order of the rows."""
+    distinct = sorted(set(keys), key=lambda key: (zlib.crc32(key.encode()), key))
+    numbers = dict(zip(distinct, np.random.default_rng(seed).permutation(len(distinct)), strict=True))
+    return np.array([numbers[key] for key in keys], dtype=np.int64)
+
+
+def held_out(keys: Sequence[str], share: float, seed: int) -> np.ndarray:
+    """Marks the rows of about `share` of the distinct keys: at least one key, and never all of several."""
+    groups = shuffled_groups(keys, seed)
+    count = groups.max() + 1
+    return groups < max(1, min(round(count * share), count - 1))

@@ -1,0 +1,42 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+PACKAGES = ["configs", "corpora", "models", "export", "trainers", "serving", "postedit"]
+
+setup(
+    name="postedit",
+    version="0.1.0",
+    description="Find the words of a translation that need editing, and the best of competing versions.",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license_expression="Apache-2.0",
+    python_requires=">=3.11",
+    packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
+    package_data={"corpora": ["*.txt", "*.tsv"], "serving": ["presets/**/*"]},
+    install_requires=[
+        "absl-py>=2.1",
+        "filelock>=3.13",
+        "grpcio-health-checking>=1.70",
+        # keras-hub 0.32, which pretrained encoders need, fails to import beside Keras 3.16.
+        "keras>=3.15,<3.16",
+        "numpy>=2.0",
+        "openpyxl>=3.1",
+        "pandas>=2.2",
+        "pooch>=1.8",
+        "pyyaml>=6.0",
+        "rapidfuzz>=3.9",
+        "rich>=13.7",
+        "sacrebleu>=2.4",
+        "scipy>=1.13",
+        "tensorboard>=2.22",
+        "tensorflow>=2.22,<2.23",
+        "tensorflow-serving-api>=2.21",
+        "tqdm>=4.66",
+    ],
+    extras_require={
+        "test": ["hypothesis", "mypy", "pytest", "ruff", "scikit-learn"],
+        "benchmarks": ["matplotlib", "python-crfsuite", "scikit-learn", "vowpalwabbit"],
+    },
+    entry_points={"console_scripts": ["postedit = postedit.cli:main"]},
+)
