@@ -22,6 +22,7 @@ setup(
         "keras>=3.15,<3.16",
         "numpy>=2.0",
         "openpyxl>=3.1",
+        "orjson>=3.9",
         "pandas>=2.2",
         "pooch>=1.8",
         "pyyaml>=6.0",
@@ -35,7 +36,7 @@ setup(
         "tqdm>=4.66",
     ],
     extras_require={
-        "test": ["hypothesis", "mypy", "pytest", "ruff", "scikit-learn"],
+        "test": ["hypothesis", "mypy", "pytest", "ruff", "scikit-learn", "trustme"],
         "benchmarks": ["matplotlib", "python-crfsuite", "scikit-learn", "vowpalwabbit"],
     },
     entry_points={"console_scripts": ["postedit = postedit.cli:main"]},

@@ -12,6 +12,8 @@ from absl import flags
 
 from configs.errors import UserError
 
+HELP = {"-h", "--help", "-help", "--helpshort", "--helpfull"}
+MODEL = "a RUN folder, a SavedModel, a base path, a preset's name or grpc://HOST:PORT/NAME"
 USER_MISTAKE = 2
 INTERRUPTED = 130
 
@@ -25,6 +27,15 @@ def define_encoding(values: flags.FlagValues) -> None:
     flags.DEFINE_string("encoding", "utf-8", "The encoding of the text files read.", flag_values=values)
 
 
+def define_votes(values: flags.FlagValues) -> None:
+    flags.DEFINE_string("votes", None, "A table of pairwise votes on the TRAILS.", flag_values=values)
+
+
+def define_ignore_case(values: flags.FlagValues) -> None:
+    text = "A word that the post-edit changed in letter case alone is OK, as in WMT16."
+    flags.DEFINE_bool("ignore_case", False, text, flag_values=values)
+
+
 def run(
     main: Callable[..., int | None],
     values: flags.FlagValues,
@@ -32,9 +43,12 @@ def run(
     arguments: Sequence[str] = (),
     argv: Sequence[str] | None = None,
 ) -> NoReturn:
-    """Parses the command line into `values`, calls `main` with the positional `arguments`, and exits."""
+    """Parses the command line into `values`, calls `main` with the positional arguments, and exits.
+
+    `arguments` are their names; one in square brackets may be left out.
+    """
     given = list(sys.argv[1:] if argv is None else argv)
-    if {"-h", "--help", "-help", "--helpshort", "--helpfull"} & set(given):
+    if HELP & set(given):
         print(_help(usage, values))
         sys.exit(0)
     quiet_tensorflow()
@@ -67,7 +81,7 @@ def _parse(given: list[str], values: flags.FlagValues, arguments: Sequence[str])
         positional = values(["postedit", *spelled])[1:]
     except flags.Error as error:
         raise UserError(f"{' '.join(str(error).split()).rstrip('.')}. See --help.") from error
-    if len(positional) < len(arguments):
+    if len(positional) < sum(not name.startswith("[") for name in arguments):
         raise UserError(f"{arguments[len(positional)]} is missing. See --help.")
     if len(positional) > len(arguments):
         raise UserError(f"unexpected argument {positional[len(arguments)]!r}. See --help.")

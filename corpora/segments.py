@@ -1,13 +1,14 @@
-"""The records that the tagger reads."""
+"""The records that the tagger reads and writes."""
 
 import dataclasses
 import hashlib
+import re
 import zlib
 from collections.abc import Iterable, Sequence
+from typing import TypedDict
 
 import numpy as np
 
-from configs.errors import UserError
 from configs.limits import MAX_CHARACTERS
 
 TAG_NAMES = ("OK", "BAD")
@@ -25,6 +26,18 @@ class Segment:
     hter: float | None = None
     source_pos: str | None = None
     translation_pos: str | None = None
+
+
+class Tagged(TypedDict):
+    """The tagger's answer for a segment. `translation[starts[i]:ends[i]] == words[i]`."""
+
+    id: str
+    words: list[str]
+    tags: list[str]
+    bad_probability: list[float]
+    starts: list[int]
+    ends: list[int]
+    hter: float
 
 
 @dataclasses.dataclass(frozen=True)
@@ -59,18 +72,13 @@ def split_at_spaces(text: str) -> list[str]:
     return [word for word in text.split(" ") if word]
 
 
-def check_text(text: str, place: str) -> str:
-    """Returns `text` if a model can take it; `place` says in a message where it stands."""
+def text_fault(text: str) -> str | None:
+    """Returns why no model can take `text`, as the end of a message, or None if it is fine."""
     if len(text) > MAX_CHARACTERS:
-        raise UserError(
-            f"{place}: a text of {len(text):,} characters is past the limit of {MAX_CHARACTERS:,}. "
-            "Split it into sentences."
-        )
-    try:
-        text.encode()
-    except UnicodeEncodeError:
-        raise UserError(f"{place}: holds half of a surrogate pair, which is not text. Remove it.") from None
-    return text
+        return f"has {len(text):,} characters, past the limit of {MAX_CHARACTERS:,}. Split it into sentences."
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        return "holds half of a surrogate pair, which is not text. Remove it."
+    return None
 
 
 def shuffled_groups(keys: Sequence[str], seed: int) -> np.ndarray:

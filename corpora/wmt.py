@@ -1,11 +1,12 @@
 """Reads the line-aligned files of the WMT quality-estimation tasks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from configs.errors import UserError
 from corpora.files import read_text, split_lines
-from corpora.segments import Corpus, Segment, check_text, split_at_spaces
+from corpora.segments import Corpus, Segment, split_at_spaces, text_fault
 
 REQUIRED = ("src", "mt")
 ENDINGS = (*REQUIRED, "pe", "tags", "hter", "src.pos", "mt.pos")
@@ -22,27 +23,28 @@ def read_prefix(prefix: str, encoding: str = "utf-8") -> Corpus:
 def parse(prefix: str, texts: Mapping[str, str]) -> Corpus:
     """Builds a corpus from the files' contents, keyed by ending."""
     files = _aligned(prefix, {ending: split_lines(text) for ending, text in texts.items()})
-    segments = []
-    for number, cells in enumerate(zip(*files.values(), strict=True), start=1):
-        line = dict(zip(files, cells, strict=True))
-        place = {ending: f"{prefix}.{ending}, line {number}" for ending in files}
-        for ending in {"src", "mt", "pe"} & line.keys():
-            check_text(line[ending], place[ending])
-        for ending in {"src.pos", "mt.pos"} & line.keys():
-            _check_pos(line[ending], line[ending.removesuffix(".pos")], place[ending])
-        segments.append(
-            Segment(
-                id=str(number),
-                source=line["src"],
-                translation=line["mt"],
-                post_edit=line.get("pe"),
-                tags=_tags(line["tags"], line["mt"], place["tags"]) if "tags" in line else None,
-                hter=_hter(line["hter"], place["hter"]) if "hter" in line else None,
-                source_pos=line.get("src.pos"),
-                translation_pos=line.get("mt.pos"),
-            )
-        )
-    return Corpus(prefix, segments, tokenized=True)
+
+    def column(ending: str, read: Callable[[str, str], Any], words: str = "mt") -> list[Any]:
+        """Reads each line of a file, beside the line of the file whose `words` it describes."""
+        if ending not in files:
+            return [None] * len(files["mt"])
+        values = []
+        for number, (line, text) in enumerate(zip(files[ending], files[words], strict=True), start=1):
+            try:
+                values.append(read(line, text))
+            except UserError as error:
+                raise UserError(f"{prefix}.{ending}, line {number}: {error}") from None
+        return values
+
+    columns = [
+        map(str, range(1, len(files["mt"]) + 1)),
+        *(column(ending, _text) for ending in ("src", "mt", "pe")),
+        column("tags", _tags),
+        column("hter", _hter),
+        column("src.pos", _pos, "src"),
+        column("mt.pos", _pos),
+    ]
+    return Corpus(prefix, list(map(Segment, *columns)), tokenized=True)
 
 
 def _aligned(prefix: str, files: dict[str, list[str]]) -> dict[str, list[str]]:
@@ -58,30 +60,37 @@ def _aligned(prefix: str, files: dict[str, list[str]]) -> dict[str, list[str]]:
     return {ending: lines[:count] for ending, lines in files.items()}
 
 
-def _tags(line: str, translation: str, place: str) -> bytes:
+def _text(line: str, _: str) -> str:
+    if fault := text_fault(line):
+        raise UserError(f"the line {fault}")
+    return line
+
+
+def _tags(line: str, translation: str) -> bytes:
     names, words = line.upper().split(), len(split_at_spaces(translation))
     if unknown := [name for name in names if name not in _TAGS]:
-        raise UserError(f"{place}: {unknown[0]!r} is not a tag. Use OK and BAD.")
+        raise UserError(f"{unknown[0]!r} is not a tag. Use OK and BAD.")
     if len(names) == 2 * words + 1:
         names = names[1::2]
     if len(names) != words:
         raise UserError(
-            f"{place}: {len(names)} tags for {words} words. Give {words}, or {2 * words + 1} with the gaps."
+            f"{len(names)} tags for {words} words. Give {words}, or {2 * words + 1} with the gaps."
         )
     return bytes(_TAGS[name] for name in names)
 
 
-def _hter(line: str, place: str) -> float:
+def _hter(line: str, _: str) -> float:
     try:
         value = float(line.replace(",", "."))
     except ValueError:
         value = -1.0
     if not value >= 0:
-        raise UserError(f"{place}: {line!r} is not an HTER. Give one number of 0 or more.")
+        raise UserError(f"{line!r} is not an HTER. Give one number of 0 or more.")
     return min(value, 1.0)
 
 
-def _check_pos(line: str, text: str, place: str) -> None:
+def _pos(line: str, text: str) -> str:
     classes, words = len(split_at_spaces(line)), len(split_at_spaces(text))
     if classes != words:
-        raise UserError(f"{place}: {classes} part-of-speech tags for {words} words. Give one a word.")
+        raise UserError(f"{classes} part-of-speech tags for {words} words. Give one a word.")
+    return line

@@ -1,0 +1,41 @@
+"""The ranker's settings. docs/ranker.md explains each."""
+
+import dataclasses
+from typing import Literal
+
+from configs.fields import seed_field, within
+
+
+@dataclasses.dataclass(frozen=True)
+class RankerConfig:
+    seed: int = seed_field()
+    held_out: float = within(0.1, 0.01, 0.5)
+    split_by: Literal["source", "document"] = "source"
+
+    # "residual_lstm" hands the last step to the head beside the LSTM's state, and embeds workers.
+    tower: Literal["dense", "lstm", "residual_lstm"] = "residual_lstm"
+    units: int = within(10, 1, 1024)
+    antisymmetric: bool = True
+
+    # What a step reads.
+    history: bool = True
+    text: bool = True
+    workers: bool = True
+    times_and_ratings: bool = True
+
+    epochs: int = within(15, 1)
+    learning_rate: float = within(0.02, 1e-6, 1)
+    l2: float = within(30.0, 0)
+    worker_l2: float = within(3.0, 0)
+    tower_l2: float = within(3.0, 0)
+    # "best" keeps the epoch with the lowest dev loss. "refit" trains once more, on the held-out part too.
+    keep: Literal["best", "last", "refit"] = "refit"
+
+
+_PAPER = RankerConfig(antisymmetric=False, text=False, epochs=30, l2=0.0, worker_l2=0.0, tower_l2=0.0, keep="best")
+
+NAMED = {
+    "default": RankerConfig(),
+    "paper_lstm": dataclasses.replace(_PAPER, tower="lstm", learning_rate=0.01),
+    "paper_dnn": dataclasses.replace(_PAPER, tower="dense", learning_rate=0.01),
+}

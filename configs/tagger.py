@@ -1,0 +1,45 @@
+"""The tagger's settings. docs/tagger.md explains each."""
+
+import dataclasses
+from typing import Literal
+
+from configs.fields import seed_field, within
+
+
+@dataclasses.dataclass(frozen=True)
+class TaggerConfig:
+    seed: int = seed_field()
+    held_out: float = within(0.1, 0.01, 0.5)
+    ignore_case: bool = False
+
+    # What is learned from the training text before any weights.
+    folds: int = within(10, 2, 100)
+    word_classes: int = within(48, 2, 1000)
+
+    # "none" gives the head the paper's 22 observed features.
+    encoder: Literal["none", "convolutional"] = "convolutional"
+    embedding_size: int = within(16, 1, 1024)
+    embed_from: int = within(100, 1)
+    units: int = within(48, 1, 1024)
+    dropout: float = within(0.3, 0, 0.9)
+    encoder_epochs: int = within(6, 1)
+    encoder_learning_rate: float = within(0.003, 1e-6, 1)
+
+    # Algorithm 1. One iteration is exact imitation, and the "zero_one" loss is DAGGER.
+    iterations: int = within(6, 1)
+    beta: float = within(1.0, 0, 1)
+    loss: Literal["zero_one", "sentence_f1_mult", "corpus_f1_mult", "corpus_mcc"] = "corpus_f1_mult"
+    structure: Literal["none", "previous", "bigram", "all"] = "all"
+    metric: Literal["f1_mult", "mcc"] = "f1_mult"
+    tune_threshold: bool = True
+
+    # The cost-sensitive classifier.
+    head_epochs: int = within(2, 1)
+    head_learning_rate: float = within(0.05, 1e-6, 1)
+    l2: float = within(2.0, 0)
+
+
+NAMED = {
+    "default": TaggerConfig(),
+    "paper": TaggerConfig(encoder="none", iterations=10, loss="sentence_f1_mult", tune_threshold=False),
+}

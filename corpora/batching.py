@@ -1,0 +1,14 @@
+"""Groups rows of like size, so that little of a padded batch is padding."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+
+def batches_by_size(sizes: np.ndarray, budget: int, most_rows: int) -> Iterator[np.ndarray]:
+    """Yields row numbers, largest rows first. Rows × the largest size is within `budget`, or it is one row."""
+    order = np.argsort(-sizes, kind="stable")
+    while len(order):
+        count = int(np.clip(budget // max(sizes[order[0]], 1), 1, most_rows))
+        yield order[:count]
+        order = order[count:]

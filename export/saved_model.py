@@ -1,0 +1,53 @@
+"""Writes a SavedModel that stock TF Serving can load, with its warm-up requests and model card."""
+
+import dataclasses
+import importlib.metadata
+import json
+import platform
+from collections.abc import Mapping
+from pathlib import Path
+
+import keras
+import numpy as np
+import tensorflow as tf
+from tensorflow_serving.apis import prediction_log_pb2
+
+from configs.limits import FORMAT_VERSION
+from export import warm_up
+from export.signatures import LiveModel
+from serving import tensors
+from serving.locations import MODEL_CARD, WARM_UP
+
+
+def write_saved_model(
+    live: LiveModel, path: Path, data: Mapping[str, object], metrics: Mapping[str, object]
+) -> None:
+    """`data` holds the fingerprints of the corpora, and `metrics` the dev scores, for the card."""
+    signatures = {name: function.get_concrete_function() for name, function in live.functions.items()}
+    # A bare module stores each weight once. Tracking Keras's wrappers instead breaks TF Serving's loader.
+    module = tf.Module()
+    module.weights = list({id(v): v for function in signatures.values() for v in function.variables}.values())
+    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    tf.saved_model.save(module, str(path), signatures, options)
+    (path / WARM_UP).parent.mkdir(exist_ok=True)
+    with tf.io.TFRecordWriter(str(path / WARM_UP)) as writer:
+        for signature, inputs in warm_up.requests(live.kind):
+            log = prediction_log_pb2.PredictionLog()
+            log.predict_log.request.CopyFrom(tensors.predict_request(signature, inputs))
+            writer.write(log.SerializeToString())
+    card = {
+        "format_version": FORMAT_VERSION,
+        "kind": live.kind,
+        "config": dataclasses.asdict(live.model.settings),
+        "data": data,
+        "metrics": metrics,
+        "libraries": _library_versions(),
+    }
+    (path / MODEL_CARD).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
+
+
+def _library_versions() -> dict[str, str]:
+    versions = {module.__name__: module.__version__ for module in (tf, keras, np)}
+    # A checkout that is run in place has no metadata.
+    installed = {"postedit": found.version for found in importlib.metadata.distributions(name="postedit")}
+    return installed | versions | {"python": platform.python_version()}

@@ -1,0 +1,77 @@
+"""The signatures of both models: fixed input specs, checked in the graph, and named outputs."""
+
+import functools
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from configs.limits import TRAIL_STEPS
+from export import request_checks
+from export.request_checks import Tensors
+from models.ranker import Ranker
+from models.tagger import Tagger
+
+_STEP_TYPES = {"text": tf.string, "worker": tf.string, "seconds": tf.float32, "peer_rating": tf.float32}
+
+
+def _specs(**inputs: tuple[list[int | None], tf.DType]) -> dict[str, tf.TensorSpec]:
+    return {name: tf.TensorSpec(shape, dtype, name) for name, (shape, dtype) in inputs.items()}
+
+
+TAGGER_INPUTS = _specs(source=([None], tf.string), translation=([None], tf.string))
+RANKER_INPUTS = _specs(
+    source=([None], tf.string),
+    count=([None], tf.int32),
+    parent=([None, None], tf.int32),
+    **{name: ([None, None], dtype) for name, dtype in _STEP_TYPES.items()},
+)
+COMPARE_INPUTS = _specs(
+    source=([None], tf.string),
+    first_count=([None], tf.int32),
+    second_count=([None], tf.int32),
+    **{
+        f"{side}_{name}": ([None, TRAIL_STEPS], dtype)
+        for side in ("first", "second")
+        for name, dtype in _STEP_TYPES.items()
+    },
+)
+
+
+class LiveModel:
+    """A Keras model behind its signatures. It answers as a loaded export does, so clients can run it."""
+
+    name = "the Keras model"
+
+    def __init__(self, model: keras.Model) -> None:
+        self.model = model
+        if isinstance(model, Tagger):
+            self.kind = "tagger"
+            parts = {
+                "serving_default": (model, TAGGER_INPUTS, request_checks.segments),
+                "tokenized": (functools.partial(model, tokenized=True), TAGGER_INPUTS, request_checks.segments),
+            }
+        elif isinstance(model, Ranker):
+            self.kind = "ranker"
+            parts = {
+                "serving_default": (model, RANKER_INPUTS, request_checks.sentences),
+                "compare": (model.compare, COMPARE_INPUTS, request_checks.two_trails),
+            }
+        else:
+            raise TypeError(f"Expected a Tagger or a Ranker; received {type(model).__name__}.")
+        self.functions = {name: _signature(*part) for name, part in parts.items()}
+
+    def predict(self, signature: str, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {name: tensor.numpy() for name, tensor in self.functions[signature](dict(inputs)).items()}
+
+
+def _signature(
+    call: Callable[[Tensors], Tensors], specs: dict[str, tf.TensorSpec], check: Callable[[Tensors], Tensors]
+) -> Any:
+    @tf.function(input_signature=[specs], autograph=False)
+    def serve(inputs: Tensors) -> Tensors:
+        return call(check(request_checks.well_formed(inputs, specs)))
+
+    return serve

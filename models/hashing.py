@@ -1,0 +1,36 @@
+"""64-bit keys for words and for combinations of words, so that features need no vocabulary."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import tensorflow as tf
+
+
+def salt(name: str) -> int:
+    """Returns an odd 64-bit number that depends on `name` alone."""
+    return int.from_bytes(hashlib.sha256(name.encode()).digest()[:8], "little", signed=True) | 1
+
+
+def text_keys(texts: tf.Tensor) -> tf.Tensor:
+    return tf.strings.to_hash_bucket_fast(texts, 2**63 - 1)
+
+
+def joined(first: tf.Tensor, second: tf.Tensor) -> tf.Tensor:
+    """Returns the key of an ordered pair. The arithmetic wraps, alike on tensors and on NumPy arrays."""
+    return first * np.int64(salt("pair")) + second
+
+
+def template_keys(columns: Mapping[str, tf.Tensor], templates: Sequence[str]) -> tf.Tensor:
+    """Returns keys [N, len(templates)]. A template names the `columns` [N] that it joins, such as "a b"."""
+    keys = []
+    for template in templates:
+        terms = [columns[name] * np.int64(salt(f"{template}: {name}")) for name in template.split()]
+        keys.append(sum(terms, np.int64(salt(template))))
+    return tf.stack(keys, axis=1)
+
+
+def buckets(keys: tf.Tensor, bits: int) -> tf.Tensor:
+    """Spreads keys over [0, 2**bits)."""
+    top = tf.bitwise.right_shift(keys * np.int64(salt("bucket")), np.int64(64 - bits))
+    return tf.cast(tf.bitwise.bitwise_and(top, np.int64(2**bits - 1)), tf.int32)

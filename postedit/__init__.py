@@ -1,0 +1,9 @@
+"""Finds the words of a translation that need editing, and the best of a sentence's competing versions.
+
+Importing this package is quick: TensorFlow is imported when a model is first loaded or trained.
+"""
+
+from configs.errors import UserError
+from postedit.api import load, train_ranker, train_tagger
+
+__all__ = ["UserError", "load", "train_ranker", "train_tagger"]

@@ -1,0 +1,3 @@
+from postedit.cli import main
+
+main()

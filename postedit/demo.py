@@ -1,0 +1,46 @@
+"""The whole path in a minute or two: train, export, serve, query."""
+
+import itertools
+import re
+from pathlib import Path
+
+from configs import ranker, tagger
+from corpora import rankings, trails
+from corpora.reading import EXAMPLE, read_corpus
+from corpora.segments import Corpus, held_out
+from corpora.simulation import Crowd, simulate
+from postedit import views
+from serving import clients, model_config
+from serving.embedded import Server
+from trainers.ranker import train_ranker
+from trainers.tagger import train_tagger
+
+_SHOWN_SEGMENTS, _SHOWN_SENTENCES = 8, 2
+
+
+def corpora(data: str | None) -> tuple[Corpus, Corpus]:
+    """Returns a corpus to train on, and one that the models will not have seen."""
+    if data and re.fullmatch(r"mlqe-pe/[^/]+", data):
+        return read_corpus(f"{data}/train"), read_corpus(f"{data}/dev")
+    corpus = read_corpus(data or EXAMPLE)
+    hidden = held_out(corpus.sources or [""], 0.15, seed=0)
+    train, unseen = (corpus.having(itertools.compress(corpus.segments, rows)) for rows in (~hidden, hidden))
+    return train, unseen
+
+
+def play(train: Corpus, dev: Corpus, folder: Path) -> None:
+    crowd = trails.from_frame(simulate(train, Crowd(ranked_share=1.0)))
+    origin = "a small model-written corpus" if train.name == str(EXAMPLE) else train.name
+    views.heading(f"Training the tagger on {origin}")
+    scores = train_tagger(train, dev, tagger.NAMED["default"], folder / "tagger")["dev"]
+    views.heading("Training the ranker on a simulated crowd that edits the same text")
+    scores |= train_ranker(crowd, None, ranker.NAMED["default"], folder / "ranker")["dev"]
+    with Server([model_config.model_entry(name, folder / name / "export") for name in ("tagger", "ranker")]) as server:
+        views.heading(f"Tags from grpc://{server.address}/tagger (dev F1-MULT {scores['f1_mult']:.2f})")
+        with clients.load(f"grpc://{server.address}/tagger") as client:
+            shown = dev.segments[:_SHOWN_SEGMENTS]
+            views.show_tags(shown, client.tag_segments(shown, dev.tokenized))
+        views.heading(f"Rankings from grpc://{server.address}/ranker (simulated dev accuracy {scores['accuracy']:.2f})")
+        with clients.load(f"grpc://{server.address}/ranker") as client:
+            fresh = trails.from_frame(simulate(dev, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
+            views.show_rankings(fresh.sentences, rankings.ranked_columns(fresh, client.predict(fresh.sentences)))

@@ -1,0 +1,87 @@
+"""What a terminal shows. Users' text is never read as markup, and its control codes are never sent."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from corpora.segments import Segment, Tagged
+from corpora.tables import canonical
+from corpora.trails import Sentence
+
+METRIC_NAMES = {
+    "f1_bad": "F1-BAD",
+    "f1_ok": "F1-OK",
+    "f1_mult": "F1-MULT",
+    "mcc": "MCC",
+    "calibration_error": "calibration error",
+    "hter_pearson": "HTER, Pearson",
+    "hter_spearman": "HTER, Spearman",
+    "accuracy": "pairwise accuracy",
+    "spearman": "Spearman",
+}
+
+
+def heading(text: str) -> None:
+    Console().print(Text("\n") + _plain(text, "bold"), soft_wrap=True)
+
+
+def show_tags(segments: Iterable[Segment], records: Iterable[Tagged]) -> None:
+    """BAD words are in brackets as well as red, for those who cannot see the colour."""
+    console = Console(soft_wrap=True)
+    for segment, record in zip(segments, records, strict=True):
+        line, done = Text("  "), 0
+        for start, end, tag in zip(record["starts"], record["ends"], record["tags"], strict=True):
+            if tag == "BAD":
+                line += _plain(segment.translation[done:start]) + _plain(f"[{segment.translation[start:end]}]", "bold red")
+                done = end
+        console.print(_plain(f"{segment.id}  HTER {record['hter']:.2f}  {segment.source}", "dim"))
+        console.print(line + _plain(segment.translation[done:]))
+
+
+def show_rankings(sentences: Iterable[Sentence], columns: Mapping[str, np.ndarray]) -> None:
+    console = Console(soft_wrap=True)
+    for sentence in sentences:
+        console.print(_plain(f"{sentence.id}  {sentence.source}", "dim"))
+        rank, score, duplicate = (columns[name][sentence.rows] for name in ("predicted_rank", "predicted_score", "duplicate"))
+        for i in np.argsort(rank):
+            notes = ", ".join(filter(None, [sentence.worker[i], "duplicate" if duplicate[i] else ""]))
+            line = _plain(f"{rank[i]:>3}. {score[i]:+.2f}  {sentence.text[i]}", "green" if rank[i] == 1 else "")
+            console.print(line + _plain(f"  ({notes})" if notes else "", "dim"))
+
+
+def show_frame(frame: pd.DataFrame, columns: Sequence[str]) -> None:
+    _show_table(columns, frame.rename(columns=canonical)[list(columns)].itertuples(index=False))
+
+
+def show_report(report: Mapping[str, Any]) -> None:
+    compared = report.get("difference")
+    rows = []
+    for key in report["models"][0]["scores"]:
+        row = [METRIC_NAMES[key], *(_with_interval(model["scores"][key]) for model in report["models"])]
+        rows.append([*row, _with_interval(compared[key]), f"{compared[key]['p']:.3f}"] if compared else row)
+    heading(f"{report['data']}: " + ", ".join(f"{count:,} {unit}" for unit, count in report["size"].items()))
+    _show_table(["", *(model["model"] for model in report["models"]), *(["second − first", "p"] if compared else [])], rows)
+
+
+def _with_interval(score: Mapping[str, float]) -> str:
+    return f"{score['value']:.3f} [{score['low']:.3f}, {score['high']:.3f}]"
+
+
+def _show_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
+    table = Table(box=box.SIMPLE)
+    for name in header:
+        table.add_column(_plain(name), overflow="fold")
+    for row in rows:
+        table.add_row(*(_plain(str(cell)) for cell in row))
+    Console().print(table)
+
+
+def _plain(text: str, style: str = "") -> Text:
+    return Text.assemble((re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text), style))

@@ -1,0 +1,77 @@
+"""Runs a SavedModel in this process, through the session loader that TF Serving uses."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
+
+from configs.errors import UserError
+from serving import locations, tensors
+
+DEFAULT_SIGNATURE = "serving_default"
+
+
+class BadRequest(UserError):
+    """The graph's own checks refused the inputs."""
+
+
+class LocalModel:
+    def __init__(self, path: Path) -> None:
+        self.name, self._path = str(path), path
+        locations.check_card(path)
+        self._session = tf.compat.v1.Session(graph=tf.Graph())
+        tf.get_logger().setLevel("ERROR")  # The loader announces that it is a TensorFlow 1 API.
+        try:
+            with self._session.graph.as_default():
+                meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
+        except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
+            self.close()
+            raise UserError(f"{path}: cannot be loaded: {first_line(error)} Export or copy it again.") from error
+        # Copied, because a part of a message keeps all of the graph's definition alive.
+        self.signatures = {name: type(s).FromString(s.SerializeToString()) for name, s in meta_graph.signature_def.items()}
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.signatures, self.name)
+
+    def predict(
+        self, signature: str, inputs: Mapping[str, np.ndarray], outputs: Collection[str] = ()
+    ) -> dict[str, np.ndarray]:
+        """Returns the named `outputs`, or all of them."""
+        definition = self.signatures[signature]
+        fetches = {name: definition.outputs[name].name for name in outputs or definition.outputs}
+        try:
+            return self._session.run(fetches, {definition.inputs[name].name: a for name, a in inputs.items()})
+        except (tf.errors.InvalidArgumentError, ValueError) as error:
+            failed = re.search(r"assertion failed: \[(.*?)\]", str(error))
+            raise BadRequest(failed[1] if failed else first_line(error)) from error
+
+    def warm_up(self) -> None:
+        for request in warm_up_requests(self._path):
+            inputs = {name: tensors.to_array(proto) for name, proto in request.inputs.items()}
+            self.predict(request.model_spec.signature_name or DEFAULT_SIGNATURE, inputs)
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def kind_of(signatures: Collection[str], name: str) -> str:
+    for kind, signature in (("tagger", "tokenized"), ("ranker", "compare")):
+        if signature in signatures and DEFAULT_SIGNATURE in signatures:
+            return kind
+    raise UserError(f"{name}: is neither a tagger nor a ranker. Give a model that postedit exported.")
+
+
+def warm_up_requests(path: Path) -> Iterator[predict_pb2.PredictRequest]:
+    if (path / locations.WARM_UP).exists():
+        for record in tf.compat.v1.io.tf_record_iterator(str(path / locations.WARM_UP)):
+            yield prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
+
+
+def first_line(error: BaseException) -> str:
+    """TensorFlow's messages end in pages of stack trace."""
+    lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+    return lines[0].strip().rstrip(".:")[:300] + "."

@@ -1,0 +1,54 @@
+"""Finds the SavedModel that a MODEL names."""
+
+import json
+from pathlib import Path
+
+from configs.errors import UserError
+from configs.loading import check_format
+
+PRESETS = Path(__file__).with_name("presets")
+DEFAULT_RANKER = "crowd"
+WARM_UP = "assets.extra/tf_serving_warmup_requests"
+MODEL_CARD = "assets.extra/model_card.json"
+
+
+def versions(base_path: Path) -> dict[int, Path]:
+    """Returns the folders that are named by a whole number, in rising order."""
+    found = [path for path in base_path.glob("*") if path.name.isascii() and path.name.isdigit() and path.is_dir()]
+    return dict(sorted((int(path.name), path) for path in found if int(path.name) < 2**63))
+
+
+def folder(model: str | Path) -> Path:
+    """Returns the folder of a path or of a preset's name."""
+    presets = sorted(path.name for path in PRESETS.glob("*"))
+    if str(model) in presets and not Path(model).exists():
+        return PRESETS / model
+    if not Path(model).is_dir():
+        problem = "is a file" if Path(model).exists() else "no such folder"
+        raise UserError(
+            f"{model}: {problem}. Give a RUN folder, a SavedModel, a base path, grpc://HOST:PORT/NAME "
+            f"or a preset ({', '.join(presets)})."
+        )
+    return Path(model)
+
+
+def saved_model(model: str | Path) -> Path:
+    """Returns the SavedModel of a RUN folder, a base path or a preset, or the SavedModel itself."""
+    path = folder(model)
+    if (path / "saved_model.pb").exists():
+        return path
+    if found := versions(path / "export") or versions(path):
+        return found[max(found)]
+    if (path / "unfinished").is_dir():
+        raise UserError(f"{model}: this run is not finished. Repeat its training command to finish it.")
+    raise UserError(f"{model}: holds no SavedModel. Give a RUN folder, a SavedModel or a base path.")
+
+
+def check_card(path: Path) -> None:
+    """Refuses a SavedModel that a later release wrote. One that postedit did not write has no card."""
+    if (path / MODEL_CARD).exists():
+        try:
+            version = json.loads((path / MODEL_CARD).read_bytes())["format_version"]
+        except (ValueError, KeyError, TypeError) as error:
+            raise UserError(f"{path / MODEL_CARD}: is damaged. Copy the model again.") from error
+        check_format(version, path)

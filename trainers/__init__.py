@@ -1,0 +1,1 @@
+"""Training loops, with one thin entry point for each model."""

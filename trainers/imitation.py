@@ -1,0 +1,27 @@
+"""V-DAGGER: Algorithm 1 of Beck, Vlachos, Paetzold and Specia (2016)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from configs.tagger import TaggerConfig
+from trainers.classifier import Classifier, Examples, Instances
+from trainers.rollouts import roll_in, roll_out_costs
+
+
+def v_dagger(
+    instances: Instances, classifier: Classifier, config: TaggerConfig, examples: list[Examples]
+) -> Iterator[int]:
+    """Trains `classifier`, and yields the number of each iteration once it has been learned.
+
+    `examples` is the paper's E, one entry an iteration. It starts empty, or as a checkpoint left it.
+    """
+    for i in range(len(examples) + 1, config.iterations + 1):
+        rng = np.random.default_rng([config.seed, i])
+        p = (1 - config.beta) ** (i - 1)
+        learned = classifier.policy(instances)
+        trajectory = roll_in(learned.mixed_with_expert(p, rng))
+        costs = roll_out_costs(learned.mixed_with_expert(p, rng), trajectory, config.loss)
+        examples.append(Examples.of(trajectory.states, costs))
+        classifier.learn(instances, examples, rng)
+        yield i

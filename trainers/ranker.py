@@ -1,0 +1,67 @@
+"""Trains a ranker, from judged TRAILS to a RUN folder."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from configs.errors import UserError
+from configs.ranker import RankerConfig
+from corpora.judgements import judgement_counts
+from corpora.segments import held_out
+from corpora.trails import Sentence, Trails
+from export.signatures import LiveModel
+from serving import evaluation
+from serving.clients import RankerClient
+from trainers import pairwise, results, run_folder
+from trainers.pairs import judged_pairs
+
+
+def train_ranker(
+    trails: Trails, dev: Trails | None, config: RankerConfig, out: Path, overwrite: bool = False
+) -> dict[str, Any]:
+    """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
+    run_folder.check_free(out, overwrite)
+    sentences = _judged(trails)
+    if dev is None:
+        hidden = _held_out(trails, sentences, config)
+    else:
+        hidden = np.arange(len(sentences) + len(_judged(dev))) >= len(sentences)
+        sentences += _judged(dev)
+    data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
+    with run_folder.writing(out, config, data, overwrite) as work:
+        described, pairs = pairwise.describe_all(sentences, config), judged_pairs(sentences)
+        in_dev = hidden[pairs.sentence]
+        ranker, stage = pairwise.fit(described, pairs.where(~in_dev), pairs.where(in_dev), config, work)
+        live = LiveModel(ranker)
+        judged = evaluation.judge_ranker(RankerClient(live), list(itertools.compress(sentences, hidden)))
+        refit = config.keep == "refit" and dev is None
+        if refit:
+            live = LiveModel(pairwise.fit(described, pairs, None, config, work, "refit")[0])
+        metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
+        return results.write(work, live, metrics | {"epochs": stage.history}, data)
+
+
+def split_keys(sentences: Sequence[Sentence], split_by: str) -> list[str]:
+    """Sentences with the same key stay on one side of every split."""
+    return [s.document if split_by == "document" else " ".join(s.source.split()) for s in sentences]
+
+
+def _judged(trails: Trails) -> list[Sentence]:
+    sentences = [sentence for sentence in trails.sentences if judgement_counts(sentence).any()]
+    if not sentences:
+        raise UserError(f"{trails.name}: {evaluation.NO_JUDGEMENTS}")
+    return sentences
+
+
+def _held_out(trails: Trails, sentences: Sequence[Sentence], config: RankerConfig) -> np.ndarray:
+    keys = split_keys(sentences, config.split_by)
+    if len(set(keys)) < 2:
+        column = "document_id" if config.split_by == "document" else "source"
+        raise UserError(
+            f"{trails.name}: all judged versions have the same {column}, so none can be held out. "
+            "Judge more sentences, or give --dev."
+        )
+    return held_out(keys, config.held_out, config.seed)

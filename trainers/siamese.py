@@ -1,0 +1,35 @@
+"""Trains the ranker, which orders the competing versions of a sentence.
+
+usage: python -m trainers.siamese --data TRAILS --out RUN [flags]
+
+After an interruption, the same command goes on from its last checkpoint.
+"""
+
+from pathlib import Path
+
+from absl import flags
+
+from configs import command_line, loading, ranker
+from trainers import flags as trainer_flags
+
+FLAGS = flags.FlagValues()
+flags.DEFINE_string("data", None, "TRAILS with a rank or score column, or --votes.", flag_values=FLAGS, required=True)
+flags.DEFINE_string("dev", None, "Judged TRAILS to validate on; else part of --data.", flag_values=FLAGS)
+command_line.define_votes(FLAGS)
+trainer_flags.define(FLAGS, ranker.NAMED)
+
+
+def main() -> None:
+    config = loading.resolve(ranker.NAMED, FLAGS.config, FLAGS.set, FLAGS.seed)
+    # The imports wait until here so that --help, and a mistake in the input, need no TensorFlow.
+    from corpora.votes import read_judged
+
+    trails = read_judged(FLAGS.data, FLAGS.votes, FLAGS.encoding)
+    dev = read_judged(FLAGS.dev, None, FLAGS.encoding) if FLAGS.dev else None
+    from trainers.ranker import train_ranker
+
+    trainer_flags.report(FLAGS.out, train_ranker(trails, dev, config, Path(FLAGS.out), FLAGS.overwrite))
+
+
+if __name__ == "__main__":
+    command_line.run(main, FLAGS, __doc__)
