@@ -21,6 +21,8 @@ INTERRUPTED = 130
 def quiet_tensorflow() -> None:
     """Silences TensorFlow's start-up notes. It must be called before TensorFlow is imported."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    # oneDNN announces itself at any log level, and builds new kernels for every shape of batch.
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 
 
 def define_encoding(values: flags.FlagValues) -> None:

@@ -27,6 +27,8 @@ class TaggerConfig:
 
     # Algorithm 1. One iteration is exact imitation, and the "zero_one" loss is DAGGER.
     iterations: int = within(6, 1)
+    # The first policy is the encoder's own output, and not the expert.
+    warm_start: bool = True
     beta: float = within(1.0, 0, 1)
     loss: Literal["zero_one", "sentence_f1_mult", "corpus_f1_mult", "corpus_mcc"] = "corpus_f1_mult"
     structure: Literal["none", "previous", "bigram", "all"] = "all"

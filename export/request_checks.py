@@ -9,6 +9,8 @@ import tensorflow as tf
 
 from configs.limits import MAX_CHARACTERS, MAX_PADDED_CELLS, MAX_VERSIONS, TRAIL_STEPS
 
+_UTF_8 = r"[\x{0}-\x{D7FF}\x{E000}-\x{10FFFF}]*"
+
 Tensors = dict[str, tf.Tensor]
 Checks = Sequence[tuple[tf.Tensor, str]]
 
@@ -30,7 +32,7 @@ def well_formed(inputs: Tensors, specs: Mapping[str, tf.TensorSpec]) -> Tensors:
         checks.append((shapes[name][1] == wanted, f"{name} must be as wide as {width or matrices[0]}"))
     for name in (name for name, spec in specs.items() if spec.dtype == tf.string):
         text = inputs[name]
-        checks.append((tf.strings.unicode_transcode(text, "UTF-8", "UTF-8") == text, f"{name} must be valid UTF-8"))
+        checks.append((tf.strings.regex_full_match(text, _UTF_8), f"{name} must be valid UTF-8"))
         size = tf.strings.length(text, unit="UTF8_CHAR")
         checks.append((size <= MAX_CHARACTERS, f"{name} must have at most {MAX_CHARACTERS} characters a text"))
     return _after(checks, inputs)

@@ -11,7 +11,7 @@ from models.table import Table
 from models.words import Words
 
 # Only this many source words around the diagonal are candidates, so that time grows linearly.
-WINDOW = 48
+WINDOW = 20
 TENSION = 4.0
 # The second half of the key under which a source word's total count of links is kept.
 ANY_WORD = np.int64(salt("any word"))
@@ -65,9 +65,9 @@ def align(near: Candidates, source: Spelling, translation: Spelling, table: Tabl
     source_word = near.of(source.word)
     links = table(joined(source_word, translation.word[:, None]))[..., 0]
     totals = table(joined(source.word, ANY_WORD))[:, 0]
-    copied = source_word == translation.word[:, None]
+    copied = tf.cast(source_word == translation.word[:, None], tf.float32)
     probability = links / (near.of(totals) + 1.0)
-    strength = probability + 0.5 * tf.cast(copied, tf.float32)
+    strength = probability + 0.5 * copied
     # Rounding keeps the choice between equally likely words from hanging on the last bit of `exp`.
     score = tf.round((strength + 1e-3) * near.prior * 1e5)
     best = tf.argmax(score, axis=1, output_type=tf.int32)
@@ -78,6 +78,6 @@ def align(near: Candidates, source: Spelling, translation: Spelling, table: Tabl
         probability=tf.gather(probability, best, batch_dims=1),
         links=tf.gather(links, best, batch_dims=1),
         total=tf.reduce_sum(probability, axis=1),
-        copied=tf.reduce_any(copied, axis=1),
+        copied=tf.reduce_max(copied, axis=1) > 0,
         coverage=tf.maximum(coverage, 0.0),
     )

@@ -27,7 +27,7 @@ def template_keys(columns: Mapping[str, tf.Tensor], templates: Sequence[str]) ->
     for template in templates:
         terms = [columns[name] * np.int64(salt(f"{template}: {name}")) for name in template.split()]
         keys.append(sum(terms, np.int64(salt(template))))
-    return tf.stack(keys, axis=1)
+    return tf.transpose(tf.stack(keys))
 
 
 def buckets(keys: tf.Tensor, bits: int) -> tf.Tensor:

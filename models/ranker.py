@@ -24,16 +24,16 @@ class Ranker(keras.Model):
 
     Args:
         features: how many step features `config` selects.
-        workers: maps the key of each worker seen in training to a number from 1 to `worker_count`.
+        workers: maps the key of each worker seen in training to a number from 1.
     """
 
-    def __init__(self, config: RankerConfig, features: int, workers: Table, worker_count: int, **kwargs: Any) -> None:
+    def __init__(self, config: RankerConfig, features: int, workers: Table, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.settings, self.workers, self.worker_count = config, workers, worker_count
+        self.settings, self.workers = config, workers
         # For each feature, and then for whether each is known. What never varied in training has scale 0.
         self.centre = self.add_weight((2 * features,), "zeros", trainable=False, name="centre")
         self.scale = self.add_weight((2 * features,), "zeros", trainable=False, name="scale")
-        self.siamese = siamese.siamese(config, 2 * features, worker_count)
+        self.siamese = siamese.siamese(config, 2 * features, workers.size)
         self.built = True
 
     @property
@@ -50,7 +50,7 @@ class Ranker(keras.Model):
         features = (tf.concat([raw["features"], tf.cast(known, tf.float32)], axis=1) - self.centre) * self.scale
         features = tf.where(tf.math.is_finite(features), tf.clip_by_value(features, -_FURTHEST, _FURTHEST), 0.0)
         worker = tf.cast(self.workers(raw["worker"])[:, 0], tf.int32)
-        return [tf.gather(features, raw["trail"]), tf.gather(worker, raw["trail"]), raw["mask"]]
+        return [tf.gather(features, raw["trail"]), tf.gather(worker, raw["trail"]), tf.identity(raw["mask"])]
 
     def call(self, inputs: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         flat = versions.from_sentences(inputs)
@@ -70,14 +70,12 @@ class Ranker(keras.Model):
         return {
             "config": dataclasses.asdict(self.settings),
             "features": self.centre.shape[0] // 2,
-            "worker_slots": self.workers.size,
-            "worker_count": self.worker_count,
+            "workers": self.workers.size,
         }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "Ranker":
-        workers = Table(config["worker_slots"], 1)
-        return cls(RankerConfig(**config["config"]), config["features"], workers, config["worker_count"])
+        return cls(RankerConfig(**config["config"]), config["features"], Table(config["workers"], 1))
 
 
 def describe(flat: versions.Versions, config: RankerConfig) -> dict[str, tf.Tensor]:

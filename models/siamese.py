@@ -25,9 +25,13 @@ class PairHead(layers.Layer):
         self.built = True
 
     def call(self, first: tf.Tensor, second: tf.Tensor) -> tf.Tensor:
-        if self.antisymmetric:
-            return _dot(first, self.first) - _dot(second, self.first)
-        return _dot(first, self.first) + _dot(second, self.second) + self.bias
+        return self.as_first(first) + self.as_second(second)
+
+    def as_first(self, states: tf.Tensor) -> tf.Tensor:
+        return _dot(states, self.first)
+
+    def as_second(self, states: tf.Tensor) -> tf.Tensor:
+        return -_dot(states, self.first) if self.antisymmetric else _dot(states, self.second) + self.bias
 
 
 def _dot(vectors: tf.Tensor, weights: keras.Variable) -> tf.Tensor:

@@ -3,7 +3,8 @@
 import tensorflow as tf
 
 from configs.ranker import RankerConfig
-from models.hashing import joined, text_keys
+from models.agreement import agreement, count_in_group
+from models.hashing import text_keys
 from models.versions import Versions
 from models.words import Words, split_words
 
@@ -21,7 +22,7 @@ def step_features(versions: Versions, config: RankerConfig) -> dict[str, tf.Tens
     if config.history:
         features["edit_distance"] = tf.where(versions.is_root, _NAN, distance)
     if config.text:
-        text = _surface(versions, words, source) | _agreement(versions, words, config.history)
+        text = _surface(versions, words, source) | agreement(versions, words, config.history)
         features |= text
         if config.history:
             features |= _edits(versions, words, distance, text)
@@ -38,7 +39,7 @@ def _surface(versions: Versions, words: Words, source: Words) -> dict[str, tf.Te
     size = tf.math.log1p(_float(tf.strings.length(versions.text, unit="UTF8_CHAR")))
     length = size - _mean_of_others(versions, size)
     punctuation = words.mean(_matches(words.text, r"\p{P}+"))
-    in_source = _holders(
+    in_source = count_in_group(
         tf.concat([text_keys(words.text), text_keys(source.text)], axis=0),
         tf.concat([tf.gather(versions.row, words.row), source.row], axis=0),
         tf.concat([tf.zeros_like(words.row, tf.float32), tf.ones_like(source.row, tf.float32)], axis=0),
@@ -56,55 +57,6 @@ def _surface(versions: Versions, words: Words, source: Words) -> dict[str, tf.Te
     }
 
 
-def _agreement(versions: Versions, words: Words, with_families: bool) -> dict[str, tf.Tensor]:
-    """Compares each version's n-grams with those of its sentence's other versions, in linear time."""
-    characters = _characters(versions.text)
-    code = tf.cast(characters.text, tf.int64)
-    trigram = joined(joined(code, characters.shifted(code, 1)), characters.shifted(code, 2))
-    word = text_keys(tf.strings.lower(words.text, encoding="utf-8"))
-    ngrams = {
-        "trigram": (trigram, characters.row),
-        "word": (word, words.row),
-        "word_pair": (joined(word, words.shifted(word, 1)), words.row),
-    }
-    own = tf.range(tf.size(versions.row))
-    features = {}
-    for name, (keys, version) in ngrams.items():
-        distinct, index = tf.unique(joined(keys, tf.cast(version, tf.int64)))
-        first = tf.math.unsorted_segment_min(tf.range(tf.size(index)), index, tf.size(distinct))
-        keys, version = tf.gather(keys, first), tf.gather(version, first)
-        holders = _holders(keys, tf.gather(versions.row, version))
-        features |= _overlap(name, versions, version, holders - 1, own)
-        features[f"{name}_alone"] = _per_version(versions, version, _float(holders == 1), mean=True)
-        if with_families and name != "word":
-            # An edit copies most of its parent, so versions from other roots are the independent witnesses.
-            roots = versions.roots()
-            relatives = _holders(keys, tf.gather(roots, version))
-            features |= _overlap(f"{name}_unrelated", versions, version, holders - relatives, roots)
-    return features
-
-
-def _overlap(
-    name: str, versions: Versions, version: tf.Tensor, witnesses: tf.Tensor, group: tf.Tensor
-) -> dict[str, tf.Tensor]:
-    """Returns precision and recall against the versions outside one's own `group` [N].
-
-    Each distinct n-gram of a version has its `version` and the number of those outsiders that hold it.
-    """
-
-    def outside(values: tf.Tensor) -> tf.Tensor:
-        inside = tf.math.unsorted_segment_sum(values, group, tf.size(group))
-        return versions.sentence_sum(values) - tf.gather(inside, group)
-
-    shared = _per_version(versions, version, witnesses)
-    size = _per_version(versions, version, tf.ones_like(witnesses))
-    others = outside(tf.ones_like(size))
-    return {
-        f"{name}_precision": tf.where(others > 0, shared / tf.maximum(size * others, 1), _NAN),
-        f"{name}_recall": tf.where(others > 0, shared / tf.maximum(outside(size), 1), _NAN),
-    }
-
-
 def _edits(versions: Versions, words: Words, distance: tf.Tensor, text: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
     """Describes what the edit changed, and how much later workers found to change."""
     edited = ~versions.is_root
@@ -116,30 +68,9 @@ def _edits(versions: Versions, words: Words, distance: tf.Tensor, text: dict[str
         **{f"{name}_gain": text[name] - tf.gather(text[name], versions.parent) for name in ("length", "trigram_precision")},
     }
     features = {name: tf.where(edited, values, _NAN) for name, values in changes.items()}
-    children = _per_version(versions, versions.parent, _float(edited))
-    features["share_edited_later"] = _per_version(versions, versions.parent, share) / children
+    children = versions.per_version(versions.parent, _float(edited))
+    features["share_edited_later"] = versions.per_version(versions.parent, share) / children
     return features
-
-
-def _characters(texts: tf.Tensor) -> Words:
-    """Returns lower-cased code points in the layout of words."""
-    code = tf.strings.unicode_decode(tf.strings.lower(texts, encoding="utf-8"), "UTF-8")
-    code = code.with_row_splits_dtype(tf.int32)
-    row = code.value_rowids()
-    position = tf.range(tf.size(row)) - tf.gather(code.row_starts(), row)
-    return Words(code.values, row, position, position, position + 1, code.row_lengths())
-
-
-def _holders(keys: tf.Tensor, group: tf.Tensor, counted: tf.Tensor | None = None) -> tf.Tensor:
-    """Returns for each key how often it stands in its group, at the `counted` places or anywhere."""
-    distinct, index = tf.unique(joined(keys, tf.cast(group, tf.int64)))
-    ones = tf.ones_like(index, tf.float32) if counted is None else counted
-    return tf.gather(tf.math.unsorted_segment_sum(ones, index, tf.size(distinct)), index)
-
-
-def _per_version(versions: Versions, version: tf.Tensor, values: tf.Tensor, mean: bool = False) -> tf.Tensor:
-    reduce = tf.math.unsorted_segment_mean if mean else tf.math.unsorted_segment_sum
-    return reduce(values, version, tf.size(versions.row))
 
 
 def _mean_of_others(versions: Versions, values: tf.Tensor) -> tf.Tensor:

@@ -30,6 +30,10 @@ class Versions(NamedTuple):
         """Returns for each version the sum of `values` [N] over its sentence."""
         return tf.gather(tf.math.unsorted_segment_sum(values, self.row, tf.size(self.source)), self.row)
 
+    def per_version(self, version: tf.Tensor, values: tf.Tensor) -> tf.Tensor:
+        """Returns the sums [N] of `values`, each of which belongs to a `version`."""
+        return tf.math.unsorted_segment_sum(values, version, tf.size(self.row))
+
     def roots(self) -> tf.Tensor:
         ancestor = self.parent
         for _ in range(MAX_VERSIONS.bit_length()):

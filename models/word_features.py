@@ -120,7 +120,7 @@ def encoder_inputs(observed: Observed, edits: Table) -> dict[str, tf.Tensor]:
         ok / (ok + bad + 1.5),
         bad / (ok + bad + 1.5),
         _log(tf.concat(counts, axis=1)),
-        tf.stack([*_word_numbers(observed), *_segment_numbers(observed)], axis=1),
+        tf.transpose(tf.stack([*_word_numbers(observed), *_segment_numbers(observed)])),
     ]
     return {
         "ids": tf.reshape(ids, [-1, len(EMBEDDED), len(EMBEDDED[0])]),

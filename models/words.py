@@ -63,23 +63,21 @@ class Words(NamedTuple):
 
 def split_words(texts: tf.Tensor, tokenized: bool) -> Words:
     """Splits valid UTF-8 `texts` [B]: at ASCII spaces if `tokenized`, and otherwise as raw text."""
-    marked = tf.strings.regex_replace(texts, "[^ ]+" if tokenized else _RAW_WORD, _CUT + rb"\0" + _CUT)
-    # Each text becomes what precedes a word, the word, and so on, and what follows the last.
-    pieces = tf.raw_ops.StringSplitV2(input=marked, sep=_CUT)
+    if tokenized:
+        pieces = tf.raw_ops.StringSplitV2(input=texts, sep=" ")
+    else:
+        # Each text becomes what precedes a word, the word, and so on, and what follows the last.
+        marked = tf.strings.regex_replace(texts, _RAW_WORD, _CUT + rb"\0" + _CUT)
+        pieces = tf.raw_ops.StringSplitV2(input=marked, sep=_CUT)
     row, piece = tf.unstack(tf.cast(pieces.indices, tf.int32), num=2, axis=1)
     sizes = tf.strings.length(pieces.values, unit="UTF8_CHAR")
-    before = tf.cumsum(sizes, exclusive=True)
-    word = tf.cast(tf.where(piece % 2 == 1)[:, 0], tf.int32)
-    row, piece = tf.gather(row, word), tf.gather(piece, word)
-    starts = tf.gather(before, word) - tf.gather(before, word - piece)
-    return Words(
-        text=tf.gather(pieces.values, word),
-        row=row,
-        position=piece // 2,
-        starts=starts,
-        ends=starts + tf.gather(sizes, word),
-        lengths=tf.math.unsorted_segment_sum(tf.ones_like(row), row, tf.size(texts)),
-    )
+    before = tf.cumsum(sizes + int(tokenized), exclusive=True)
+    word = tf.cast(tf.where(sizes > 0 if tokenized else piece % 2 == 1)[:, 0], tf.int32)
+    row = tf.gather(row, word)
+    starts = tf.gather(before, word) - tf.gather(before, word - tf.gather(piece, word))
+    lengths = tf.math.unsorted_segment_sum(tf.ones_like(row), row, tf.size(texts))
+    position = tf.range(tf.size(row)) - tf.gather(tf.cumsum(lengths, exclusive=True), row)
+    return Words(tf.gather(pieces.values, word), row, position, starts, starts + tf.gather(sizes, word), lengths)
 
 
 @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)

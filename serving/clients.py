@@ -1,6 +1,7 @@
 """Records in, records out: the same clients for a model in this process and for one behind a server."""
 
 import concurrent.futures
+import contextlib
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -16,8 +17,8 @@ from corpora.segments import TAG_NAMES, Segment, Tagged, text_fault
 from serving import locations
 
 # Segments are sorted by length within a window, and answered in input order.
-_WINDOW = 8192
-_BATCH_CHARACTERS = 60_000
+_WINDOW = 4096
+_BATCH_CHARACTERS = 40_000
 _BATCH_ROWS = 512
 _TAG_NAMES = np.array(TAG_NAMES, dtype=object)
 
@@ -47,15 +48,15 @@ class _Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _answers(self, signature: str, requests: Iterable[Arrays]) -> Iterator[Arrays]:
-        """Keeps two requests under way, so that the model works while Python unpacks an answer."""
-        with concurrent.futures.ThreadPoolExecutor(2) as pool:
-            futures = (pool.submit(self.model.predict, signature, request) for request in requests)
-            pending = list(itertools.islice(futures, 2))
-            while pending:
-                answer = pending.pop(0).result()
-                pending += itertools.islice(futures, 1)
-                yield answer
+
+@contextlib.contextmanager
+def _senders() -> Iterator[concurrent.futures.Executor]:
+    """Two requests are under way at a time, so that the model works while Python unpacks an answer."""
+    pool = concurrent.futures.ThreadPoolExecutor(2)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class TaggerClient(_Client):
@@ -72,18 +73,56 @@ class TaggerClient(_Client):
         return list(self.tag_segments(map(Segment, ids, *sides), tokenized))
 
     def tag_segments(self, segments: Iterable[Segment], tokenized: bool) -> Iterator[Tagged]:
-        stream = iter(segments)
-        while window := list(itertools.islice(stream, _WINDOW)):
-            source = np.array([segment.source for segment in window], dtype=object)
-            translation = np.array([segment.translation for segment in window], dtype=object)
-            sizes = np.array([max(len(s.translation), len(s.source) // 4) for s in window])
-            batches = list(batches_by_size(sizes, _BATCH_CHARACTERS, _BATCH_ROWS))
-            requests = ({"source": source[rows], "translation": translation[rows]} for rows in batches)
-            records: dict[int, Tagged] = {}
-            answers = self._answers("tokenized" if tokenized else "serving_default", requests)
-            for rows, answer in zip(batches, answers, strict=True):
-                records.update(zip(rows.tolist(), _records([window[row].id for row in rows], answer), strict=True))
-            yield from (records[row] for row in range(len(window)))
+        """Yields records in input order. The model works on one window while the one before is read."""
+        stream, signature = iter(segments), "tokenized" if tokenized else "serving_default"
+        with _senders() as pool:
+            ready: Iterable[Tagged] = ()
+            while window := list(itertools.islice(stream, _WINDOW)):
+                sizes = np.array([max(len(s.translation), len(s.source) // 4) for s in window])
+                batches = list(batches_by_size(sizes, _BATCH_CHARACTERS, _BATCH_ROWS))
+                answers = pool.map(self._answer, itertools.repeat(signature), ([window[i] for i in b] for b in batches))
+                yield from ready
+                ready = _in_input_order(window, batches, answers)
+            yield from ready
+
+    def _answer(self, signature: str, segments: Sequence[Segment]) -> "_Answer":
+        texts = {name: np.array([getattr(s, name) for s in segments], object) for name in ("source", "translation")}
+        return _Answer(self.model.predict(signature, texts))
+
+
+class _Answer:
+    """A batch's outputs, each converted at once so that no Python loop runs per word.
+
+    Records are cut from them only when asked for: holding a window of them keeps the collector busy.
+    """
+
+    def __init__(self, outputs: Arrays) -> None:
+        real = np.arange(outputs["words"].shape[1]) < outputs["length"][:, None]
+        self._words = list(map(bytes.decode, outputs["words"][real].tolist()))
+        self._tags = _TAG_NAMES[outputs["tags"][real]].tolist()
+        self._starts, self._ends = outputs["starts"][real].tolist(), outputs["ends"][real].tolist()
+        self._probability = outputs["bad_probability"][real].astype(np.float64).round(6).tolist()
+        self._hter = outputs["hter"].astype(np.float64).round(6).tolist()
+        self._bounds = [0, *np.cumsum(outputs["length"]).tolist()]
+
+    def record(self, row: int, name: str) -> Tagged:
+        own = slice(self._bounds[row], self._bounds[row + 1])
+        return {
+            "id": name,
+            "words": self._words[own],
+            "tags": self._tags[own],
+            "bad_probability": self._probability[own],
+            "starts": self._starts[own],
+            "ends": self._ends[own],
+            "hter": self._hter[row],
+        }
+
+
+def _in_input_order(window: Sequence[Segment], batches: Sequence[np.ndarray], answers: Iterable[_Answer]) -> Iterator[Tagged]:
+    answer_of = [answer for rows, answer in zip(batches, answers, strict=True) for _ in rows]
+    row_of = [row for rows in batches for row in range(len(rows))]
+    for segment, place in zip(window, np.argsort(np.concatenate(batches)).tolist(), strict=True):
+        yield answer_of[place].record(row_of[place], segment.id)
 
 
 def _texts(name: str, texts: Iterable[str]) -> list[str]:
@@ -94,26 +133,6 @@ def _texts(name: str, texts: Iterable[str]) -> list[str]:
         if fault := text_fault(text) if isinstance(text, str) else f"is {text!r}. Give a string.":
             raise UserError(f"{name}[{i}] {fault}")
     return listed
-
-
-def _records(ids: Sequence[str], answer: Arrays) -> Iterator[Tagged]:
-    """Each column is converted for the whole batch at once, so that no Python loop runs per word."""
-    real = np.arange(answer["words"].shape[1]) < answer["length"][:, None]
-    words = list(map(bytes.decode, answer["words"][real].tolist()))
-    tags = _TAG_NAMES[answer["tags"][real]].tolist()
-    starts, ends = answer["starts"][real].tolist(), answer["ends"][real].tolist()
-    probability, hter = (v.astype(np.float64).round(6).tolist() for v in (answer["bad_probability"][real], answer["hter"]))
-    bounds = itertools.pairwise([0, *np.cumsum(answer["length"]).tolist()])
-    for name, rate, (a, b) in zip(ids, hter, bounds, strict=True):
-        yield {
-            "id": name,
-            "words": words[a:b],
-            "tags": tags[a:b],
-            "bad_probability": probability[a:b],
-            "starts": starts[a:b],
-            "ends": ends[a:b],
-            "hter": rate,
-        }
 
 
 class RankerClient(_Client):
@@ -130,9 +149,14 @@ class RankerClient(_Client):
             for rows in batches_by_size(sizes, 4 * _BATCH_CHARACTERS, _BATCH_ROWS)
             for part in batches_by_size(np.array([len(sentences[row]) ** 2 for row in rows]), 1_000_000, _BATCH_ROWS)
         ]
-        requests = (trails.as_tensors([sentences[row] for row in rows]) for rows in batches)
+
+        def ask(rows: np.ndarray) -> Arrays:
+            return self.model.predict("serving_default", trails.as_tensors([sentences[row] for row in rows]))
+
+        with _senders() as pool:
+            answers = list(pool.map(ask, batches))
         predictions = {}
-        for rows, answer in zip(batches, self._answers("serving_default", requests), strict=True):
+        for rows, answer in zip(batches, answers, strict=True):
             for i, row in enumerate(rows):
                 size = len(sentences[row])
                 own = (answer[name][i, :size] for name in ("score", "wins", "rank"))

@@ -16,7 +16,9 @@ def v_dagger(
 
     `examples` is the paper's E, one entry an iteration. It starts empty, or as a checkpoint left it.
     """
-    for i in range(len(examples) + 1, config.iterations + 1):
+    # A warm start has had its round of exact imitation: the encoder's training on the gold tags.
+    done = int(config.warm_start and config.encoder != "none")
+    for i in range(done + len(examples) + 1, done + config.iterations + 1):
         rng = np.random.default_rng([config.seed, i])
         p = (1 - config.beta) ** (i - 1)
         learned = classifier.policy(instances)
@@ -24,4 +26,4 @@ def v_dagger(
         costs = roll_out_costs(learned.mixed_with_expert(p, rng), trajectory, config.loss)
         examples.append(Examples.of(trajectory.states, costs))
         classifier.learn(instances, examples, rng)
-        yield i
+        yield len(examples)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import keras
 import numpy as np
+import pandas as pd
 import tensorflow as tf
 
 from configs.ranker import RankerConfig
@@ -47,7 +48,7 @@ def new_ranker(described: Described, pairs: Pairs, config: RankerConfig) -> Rank
     features = np.ma.masked_invalid(described["features"][seen].astype(np.float64))
     columns = np.ma.concatenate([features, ~np.ma.getmaskarray(features)], axis=1)
     spread = columns.std(axis=0).filled(0)
-    ranker = Ranker(config, features.shape[1], table, len(workers))
+    ranker = Ranker(config, features.shape[1], table)
     ranker.centre.assign(columns.mean(axis=0).filled(0))
     # A flag keeps its size, so that a rare one is not blown up.
     spread = np.where(spread < 1e-6, np.inf, np.where(np.arange(len(spread)) < features.shape[1], spread, 1))
@@ -76,8 +77,8 @@ def fit(
 
     @tf.function(input_signature=specs, autograph=False)
     def logits(steps: list[tf.Tensor], index: tf.Tensor) -> tf.Tensor:
-        states = tf.gather(ranker.tower(steps), index)
-        return ranker.head(states[0], states[1])
+        states = ranker.tower(steps)
+        return tf.gather(ranker.head.as_first(states), index[0]) + tf.gather(ranker.head.as_second(states), index[1])
 
     @tf.function(input_signature=[*specs, *[tf.TensorSpec([None])] * 2, tf.TensorSpec([])], autograph=False)
     def step(steps: list[tf.Tensor], index: tf.Tensor, target: tf.Tensor, weight: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
@@ -126,7 +127,7 @@ def _batches(pairs: Pairs, rng: np.random.Generator) -> Iterator[np.ndarray]:
 
 def _gathered(trails: list[np.ndarray], pairs: Pairs) -> tuple[list[np.ndarray], np.ndarray]:
     """Returns the distinct trails of the pairs, cut to the longest of them, and the pairs' places [2, P]."""
-    distinct, index = np.unique([pairs.first, pairs.second], return_inverse=True)
+    index, distinct = pd.factorize(np.concatenate([pairs.first, pairs.second]))
     depth = trails[-1][distinct].sum(axis=1).max()
     return [values[distinct, -depth:] for values in trails], index.reshape(2, -1)
 

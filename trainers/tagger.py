@@ -78,6 +78,8 @@ def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = 
     else:
         features = train_encoder(tagger.encoder, cached[0], cached[1], config, folder)
     train_words, dev_words = (Instances(f, c.gold, c.lengths) for f, c in zip(features, cached, strict=True))
+    if config.warm_start and tagger.encoder is not None:
+        tagger.head.observed.assign(np.eye(train_words.features.shape[1])[0])
     classifier = Classifier(tagger.head, config, train_words)
     stage = imitate(classifier, train_words, dev_words, config, folder)
     if config.tune_threshold:

@@ -1,0 +1,145 @@
+"""The corpora that rankers are measured on, and each ranker as a function from known pairs to preferences."""
+
+import collections
+import functools
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse
+import scipy.special
+from rapidfuzz.distance import Levenshtein
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks.common import data
+from configs.ranker import RankerConfig
+from corpora import judgements, trails
+from corpora.reading import read_corpus
+from corpora.segments import held_out
+from corpora.simulation import Crowd, simulate
+from corpora.trails import Sentence
+from trainers import pairwise
+from trainers.pairs import judged_pairs
+
+Matrices = Sequence[np.ndarray]
+"""One [V, V] matrix for each sentence."""
+Method = Callable[[Matrices], Matrices]
+"""Takes the wins that it may know of, and returns the probability that each version beats each other."""
+
+
+class Dataset(NamedTuple):
+    name: str
+    sentences: Sequence[Sentence]
+    split_by: str
+
+
+def datasets() -> list[Dataset]:
+    """The judged sentences of three real corpora, and of a simulated crowd of the paper's size."""
+    found = [(name, trails.read_trails(data(f"trails/{name}.csv"))) for name in ("stanford", "ufal", "zaidan")]
+    found.append(("simulated", trails.from_frame(simulate(read_corpus("mlqe-pe/ro-en/train"), Crowd()))))
+    return [
+        Dataset(name, [s for s in read.sentences if judgements.known_wins(s).any()], "document" if name == "ufal" else "source")
+        for name, read in found
+    ]
+
+
+def siamese(sentences: Sequence[Sentence], config: RankerConfig) -> Method:
+    """A config that keeps its best epoch chooses it on known pairs: whole sentences if it is tested on such."""
+    described = pairwise.describe_all(sentences, config)
+
+    def method(known: Matrices) -> Matrices:
+        train, dev = judged_pairs(sentences, known), None
+        if config.keep == "best":
+            pair = np.minimum(train.first, train.second) * 2**20 + np.maximum(train.first, train.second)
+            whole = [np.array_equal(w, judgements.known_wins(s)) for s, w in zip(sentences, known, strict=True) if w.any()]
+            units = train.sentence if all(whole) else pair
+            hidden = held_out(list(map(str, units)), config.held_out, config.seed)
+            train, dev = train.where(~hidden), train.where(hidden)
+        ranker, _ = pairwise.fit(described, train, dev, config)
+        states = ranker.tower(ranker.steps(described))
+        first, second = (_by_sentence(sentences, side(states).numpy()) for side in (ranker.head.as_first, ranker.head.as_second))
+        return [scipy.special.expit((a[:, None] + b).round(5)) for a, b in zip(first, second, strict=True)]
+
+    return method
+
+
+def later_wins(sentences: Sequence[Sentence]) -> Method:
+    return lambda _: [_preference(np.arange(len(sentence))) for sentence in sentences]
+
+
+def best_worker(sentences: Sequence[Sentence]) -> Method:
+    """Prefers the worker with the higher share of known wins, smoothed by one win and one loss."""
+
+    def method(known: Matrices) -> Matrices:
+        record: dict[str, np.ndarray] = collections.defaultdict(lambda: np.ones(2))
+        for sentence, wins in zip(sentences, known, strict=True):
+            for worker, won, lost in zip(sentence.worker, wins.sum(axis=1), wins.sum(axis=0), strict=True):
+                record[worker] += (won, lost)
+        return [_preference(np.array([np.log(record[w][0] / record[w][1]) for w in s.worker])) for s in sentences]
+
+    return method
+
+
+def transitive_closure(known: Matrices) -> Matrices:
+    """The paper's deterministic completion. A pair that the closure leaves open goes to the one with more wins."""
+    closed = [judgements.closure(wins) for wins in known]
+    return [np.where(c | c.T, c, _preference(c.sum(axis=1))) for c in closed]
+
+
+def bradley_terry(known: Matrices) -> Matrices:
+    """Fits a strength to each version by Newton's method, with a weak prior that keeps it finite."""
+    preferences = []
+    for wins in known:
+        met, strength = wins + wins.T * 1.0, np.zeros(len(wins))
+        for _ in range(12 if wins.any() else 0):
+            p = scipy.special.expit(strength[:, None] - strength)
+            curvature = met * p * (1 - p)
+            hessian = np.diag(curvature.sum(axis=1) + 0.1) - curvature
+            strength += np.linalg.solve(hessian, (wins - met * p).sum(axis=1) - 0.1 * strength)
+        preferences.append(_preference(strength))
+    return preferences
+
+
+def logistic(sentences: Sequence[Sentence]) -> Method:
+    """Pairwise logistic regression on the paper's features and a few of the text, computed in plain Python."""
+    rows = [_plain_features(sentence, i) for sentence in sentences for i in range(len(sentence))]
+    workers = DictVectorizer().fit_transform({worker: 1} for sentence in sentences for worker in sentence.worker)
+    features = scipy.sparse.hstack([StandardScaler().fit_transform(rows), workers], format="csr")
+
+    def method(known: Matrices) -> Matrices:
+        pairs = judged_pairs(sentences, known)
+        model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=300)
+        model.fit(features[pairs.first] - features[pairs.second], pairs.target > 0.5)
+        return list(map(_preference, _by_sentence(sentences, model.decision_function(features))))
+
+    return method
+
+
+def _plain_features(sentence: Sentence, i: int) -> list[float]:
+    text, parent = sentence.text[i], sentence.parent[i]
+    others = [other for j, other in enumerate(sentence.text) if j != i]
+    own = _trigrams(text)
+    agreement = np.mean([2 * len(own & theirs) / max(len(own) + len(theirs), 1) for theirs in map(_trigrams, others)])
+    length = np.log((len(text) + 1) / (np.mean(list(map(len, others))) + 1))
+    distance = Levenshtein.distance(text.split(), sentence.text[parent].split()) if parent >= 0 else 0
+    numbers = np.array([np.log1p(sentence.seconds[i]), sentence.peer_rating[i]])
+    return [
+        *(np.log1p(distance), parent < 0, *np.nan_to_num(numbers), *np.isnan(numbers)),
+        *(agreement, length, abs(length), text[:1].isupper(), bool(re.search(r"[.!?]\s*$", text))),
+    ]
+
+
+@functools.lru_cache(1024)
+def _trigrams(text: str) -> set[str]:
+    return {text.lower()[i : i + 3] for i in range(len(text) - 2)}
+
+
+def _preference(scores: np.ndarray) -> np.ndarray:
+    return scipy.special.expit((scores[:, None] - scores).round(6))
+
+
+def _by_sentence(sentences: Sequence[Sentence], values: np.ndarray) -> list[np.ndarray]:
+    return np.split(values, np.cumsum(list(map(len, sentences)))[:-1])
