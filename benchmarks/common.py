@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from configs.command_line import quiet_tensorflow
 
@@ -26,10 +26,13 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     print(f"\n{title} ({os.cpu_count()} cores, {platform.machine()})\n")
     print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}")
     for row in rows:
-        print(f"| {' | '.join(figure(cell) if isinstance(cell, float) else str(cell) for cell in row)} |", flush=True)
+        print(
+            f"| {' | '.join(figure(cell) if isinstance(cell, float) else str(cell) for cell in row)} |",
+            flush=True,
+        )
 
 
-def figure(value: float) -> str:
+def figure(value: Any) -> str:
     return "–" if value != value else f"{value:.3f}".replace("0.", ".", abs(value) < 1)
 
 

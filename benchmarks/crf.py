@@ -33,7 +33,7 @@ PENALTIES = (1.0, 10.0)
 def scores(
     corpora: Sequence[Corpus], templates: Sequence[str], metric: str, seed: int = 0
 ) -> dict[str, list[dict[str, float]]]:
-    """Trains on the first corpus and tunes on the second. Returns "plain" and "tuned" scores on all but the first.
+    """Trains on the first corpus, tunes on the second, and scores all but the first, "plain" and "tuned".
 
     Plain is Viterbi decoding, and tuned is a threshold on the marginal probability of BAD.
     """
@@ -45,9 +45,13 @@ def scores(
             labelled = zip(training, (segment.tags or b"" for segment in corpora[0].segments), strict=True)
             tagger = train_crfsuite(labelled, Path(folder, "crf"), penalty)
             decoded = [_decode(tagger, sequences) for sequences in others]
-        candidates["plain"].append([word_metrics.tag_scores(g, tags) for g, (tags, _) in zip(golds, decoded, strict=True)])
+        candidates["plain"].append(
+            [word_metrics.tag_scores(g, tags) for g, (tags, _) in zip(golds, decoded, strict=True)]
+        )
         for threshold in np.linspace(0.05, 0.9, 86):
-            tuned = [word_metrics.tag_scores(g, p > threshold) for g, (_, p) in zip(golds, decoded, strict=True)]
+            tuned = [
+                word_metrics.tag_scores(g, p > threshold) for g, (_, p) in zip(golds, decoded, strict=True)
+            ]
             candidates["tuned"].append(tuned)
     return {name: max(found, key=lambda result: result[0][metric]) for name, found in candidates.items()}
 
@@ -72,6 +76,9 @@ def _items(corpora: Sequence[Corpus], templates: Sequence[str], seed: int) -> li
 
     found = [tables.out_of_fold(keys), *(PerWord(keys, corpus.tokenized)(corpus) for corpus in corpora[1:])]
     return [
-        [[list(map(hex, word)) for word in part.tolist()] for part in np.split(f["keys"], np.cumsum(word_counts(c))[:-1])]
+        [
+            [list(map(hex, word)) for word in part.tolist()]
+            for part in np.split(f["keys"], np.cumsum(word_counts(c))[:-1])
+        ]
         for f, c in zip(found, corpora, strict=True)
     ]

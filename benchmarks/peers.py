@@ -34,7 +34,7 @@ def train_crfsuite(sequences: Labelled, path: Path, penalty: float = 1.0) -> pyc
 
 
 def tag_with_vw(sequences: Labelled, unseen: list[Items], path: Path) -> list[bool]:
-    """Trains learning to search on its sequence task, with three previous tags and Hamming loss, and tags."""
+    """Trains learning to search, with three previous tags and Hamming loss, and tags."""
     import vowpalwabbit
 
     def run(labelled: Labelled, *arguments: str) -> None:
@@ -45,9 +45,16 @@ def tag_with_vw(sequences: Labelled, unseen: list[Items], path: Path) -> list[bo
                 stream.write("\n")
         vowpalwabbit.Workspace(arg_list=["--quiet", "-d", str(path.with_suffix(".txt")), *arguments]).finish()
 
-    task = f"--search 2 --search_task sequence --search_history_length 3 -b 20 --holdout_off -c --passes {VW_PASSES}"
-    run(sequences, *task.split(), "-f", str(path))
-    run(((items, bytes(len(items))) for items in unseen), "-t", "-i", str(path), "-p", str(path.with_suffix(".tags")))
+    task = "--search 2 --search_task sequence --search_history_length 3 -b 20 --holdout_off -c"
+    run(sequences, *task.split(), "--passes", str(VW_PASSES), "-f", str(path))
+    run(
+        ((items, bytes(len(items))) for items in unseen),
+        "-t",
+        "-i",
+        str(path),
+        "-p",
+        str(path.with_suffix(".tags")),
+    )
     return [label == "2" for label in path.with_suffix(".tags").read_text().split()]
 
 
@@ -63,7 +70,9 @@ def main(peer: str, train_name: str, dev_name: str, folder: str) -> None:
         tagger = train_crfsuite(sequences, Path(folder, "crfsuite"))
         tags = [name == "BAD" for items in unseen for name in tagger.tag(items)]
     gold = np.frombuffer(b"".join(segment.tags or b"" for segment in dev.segments), np.int8)
-    Path(folder, "metrics.json").write_text(json.dumps({"dev": word_metrics.tag_scores(gold, np.array(tags))}))
+    Path(folder, "metrics.json").write_text(
+        json.dumps({"dev": word_metrics.tag_scores(gold, np.array(tags))})
+    )
 
 
 if __name__ == "__main__":

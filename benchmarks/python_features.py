@@ -1,4 +1,4 @@
-"""The paper's 22 features in plain Python, for timing the peers as their users run them: with no TensorFlow."""
+"""The paper's 22 features in plain Python, to time the peers as their users run them."""
 
 import collections
 import math
@@ -34,7 +34,11 @@ class Features:
         own = [[], []] if own_post_edit is None else [[source], [split_at_spaces(own_post_edit.lower())]]
         source_from, source_to = _longest(source, self._source_ngrams, _count(own[0]))
         longest_from, longest_to = _longest(words, self._ngrams, _count(own[1]))
-        backoff = [0, *(_backoff(now, before) for now, before in zip(longest_to, [0, *longest_to], strict=False)), 0]
+        backoff = [
+            0,
+            *(_backoff(now, before) for now, before in zip(longest_to, [0, *longest_to], strict=False)),
+            0,
+        ]
         around, source_around = ["<s>", *words, "</s>"], ["<s>", *source, "</s>"]
         segment = [f"sl={len(source)}", f"tl={len(words)}", f"r={10 * len(source) // max(len(words), 1)}"]
         items = []
@@ -50,7 +54,11 @@ class Features:
             ]
             if (j := self._aligned(word, (i + 0.5) / len(words), source)) is not None:
                 item += [f"s={source[j]}", f"s-={source_around[j]}", f"s+={source_around[j + 2]}"]
-                item += [f"sfrom={source_from[j]}", f"sto={source_to[j]}", f"sc={self._source_classes.get(source[j], 0)}"]
+                item += [
+                    f"sfrom={source_from[j]}",
+                    f"sto={source_to[j]}",
+                    f"sc={self._source_classes.get(source[j], 0)}",
+                ]
             items.append(item)
         return items
 
@@ -66,7 +74,10 @@ class Features:
 
 def _count(texts: Sequence[Sequence[str]]) -> Ngrams:
     return collections.Counter(
-        tuple(words[i : i + n]) for words in texts for n in range(1, _ORDER + 1) for i in range(len(words) - n + 1)
+        tuple(words[i : i + n])
+        for words in texts
+        for n in range(1, _ORDER + 1)
+        for i in range(len(words) - n + 1)
     )
 
 
@@ -92,11 +103,15 @@ def _classes(texts: Sequence[Sequence[str]]) -> dict[str, int]:
     return dict(zip(running, classes.tolist(), strict=True))
 
 
-def _translations(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]) -> dict[str, dict[str, float]]:
+def _translations(
+    sources: Sequence[Sequence[str]], targets: Sequence[Sequence[str]]
+) -> dict[str, dict[str, float]]:
     ids: dict[str, int] = {}
     keys, priors, owners, seen = [], [], [], 0
     for source, target in zip(sources, targets, strict=True):
-        f, e = (np.array([ids.setdefault(word, len(ids)) for word in side], np.int64) for side in (source, target))
+        f, e = (
+            np.array([ids.setdefault(word, len(ids)) for word in side], np.int64) for side in (source, target)
+        )
         keys.append((e[:, None] << 32 | f).ravel())
         places = [(np.arange(len(side)) + 0.5) / max(len(side), 1) for side in (e, f)]
         priors.append(np.exp(-4 * np.abs(places[0][:, None] - places[1]), dtype=np.float32).ravel())
@@ -104,7 +119,9 @@ def _translations(sources: Sequence[Sequence[str]], targets: Sequence[Sequence[s
         seen += len(e)
     pair, pairs = pd.factorize(np.concatenate(keys))
     source_of = pairs & 0xFFFFFFFF
-    counts = np.bincount(pair, ibm1.expected_links(np.concatenate(owners), pair, source_of, np.concatenate(priors)))
+    counts = np.bincount(
+        pair, ibm1.expected_links(np.concatenate(owners), pair, source_of, np.concatenate(priors))
+    )
     probability = counts / (np.bincount(source_of, counts)[source_of] + 1)
     words, table = list(ids), collections.defaultdict[str, dict[str, float]](dict)
     for key, value in zip(pairs[counts >= 0.05].tolist(), probability[counts >= 0.05].tolist(), strict=True):

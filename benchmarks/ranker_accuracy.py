@@ -28,7 +28,7 @@ def cross_validate(dataset: Dataset, method: Method) -> Judged:
     counts = {}
     for fold in range(FOLDS):
         preferences = method([known & (own != fold) for known, own in zip(wins, fold_of, strict=True)])
-        for i in np.flatnonzero(fold_of == fold):
+        for i in np.flatnonzero(fold_of == fold).tolist():
             ranks = judgements.ranks_by_wins((preferences[i] > 0.5).sum(axis=1))
             counts[i] = rank_metrics.sentence_counts(dataset.sentences[i], preferences[i], ranks)
     return evaluation.ranker_counts([counts[i] for i in sorted(counts)])
@@ -37,7 +37,9 @@ def cross_validate(dataset: Dataset, method: Method) -> Judged:
 def accuracy_draws(dataset: Dataset, judged: Judged) -> tuple[float, np.ndarray]:
     """Returns the accuracy and its bootstrap over the units of the split: sources, or documents."""
     groups = shuffled_groups(split_keys(dataset.sentences, dataset.split_by), seed=0)
-    summed = evaluation.ranker_counts([judged.rows[groups == group].sum(axis=0) for group in range(groups.max() + 1)])
+    summed = evaluation.ranker_counts(
+        [judged.rows[groups == group].sum(axis=0) for group in range(groups.max() + 1)]
+    )
     return judged.scores()["accuracy"], evaluation.resampled(summed)["accuracy"]
 
 
@@ -54,7 +56,11 @@ def rows(datasets: list[Dataset]) -> Iterator[list[str]]:
     def gaps(ours: list[tuple[float, np.ndarray]], theirs: list[tuple[float, np.ndarray]]) -> list[str]:
         return [cell(a[0] - b[0], a[1] - b[1], "+") for a, b in zip(ours, theirs, strict=True)]
 
-    baselines = {"later version wins": rankers.later_wins, "best worker wins": rankers.best_worker, "logistic baseline": rankers.logistic}
+    baselines = {
+        "later version wins": rankers.later_wins,
+        "best worker wins": rankers.best_worker,
+        "logistic baseline": rankers.logistic,
+    }
     for name, method in baselines.items():
         baseline = [accuracy_draws(d, cross_validate(d, method(d.sentences))) for d in datasets]
         yield [name, *(cell(*result) for result in baseline)]
@@ -64,7 +70,10 @@ def rows(datasets: list[Dataset]) -> Iterator[list[str]]:
     for part in ("history", "text", "workers"):
         yield [f"what {part} adds", *gaps(default, measure(**{part: False}))]
     preset = clients.load(DEFAULT_RANKER)
-    yield [f"`{DEFAULT_RANKER}` preset", *(cell(*accuracy_draws(d, evaluation.judge_ranker(preset, d.sentences))) for d in datasets)]
+    yield [
+        f"`{DEFAULT_RANKER}` preset",
+        *(cell(*accuracy_draws(d, evaluation.judge_ranker(preset, d.sentences))) for d in datasets),
+    ]
 
 
 def main() -> None:

@@ -53,22 +53,33 @@ def score(sentences: Sequence[Sentence], hidden: Matrices, method: Method) -> st
         if (asked := won & ~given).any():
             right, pairs = right + rank_metrics.right_pairs(asked, preference), pairs + asked.sum()
             judged = ~np.isnan(sentence.quality)
-            completed = judgements.overlaid(given, preference > 0.5) & judged & ~np.eye(len(judged), dtype=bool)
-            correlations.append(rank_metrics.rank_correlation(sentence, judgements.ranks_by_wins(completed.sum(axis=1))))
+            completed = (
+                judgements.overlaid(given, preference > 0.5) & judged & ~np.eye(len(judged), dtype=bool)
+            )
+            correlations.append(
+                rank_metrics.rank_correlation(sentence, judgements.ranks_by_wins(completed.sum(axis=1)))
+            )
     return f"{figure(right / pairs)} / {figure(np.nanmean(correlations))}"
 
 
 def rows(dataset: Dataset) -> Iterator[list[str]]:
     sentences = dataset.sentences
     networks = [rankers.siamese(sentences, NAMED[name]) for name in ("paper_dnn", "paper_lstm")]
-    others = [rankers.transitive_closure, rankers.bradley_terry, rankers.later_wins(sentences), rankers.best_worker(sentences)]
+    others = [
+        rankers.transitive_closure,
+        rankers.bradley_terry,
+        rankers.later_wins(sentences),
+        rankers.best_worker(sentences),
+    ]
     for split in PUBLISHED:
         hidden = hidden_pairs(dataset, split)
         yield [split, *(score(sentences, hidden, method) for method in [*networks, *others])]
 
 
 def main() -> None:
-    published = ([split, *(f"{figure(v[i])} / {figure(v[i + 1])}" for i in (0, 2))] for split, v in PUBLISHED.items())
+    published = (
+        [split, *(f"{figure(v[i])} / {figure(v[i + 1])}" for i in (0, 2))] for split, v in PUBLISHED.items()
+    )
     print_table("The paper's corpus, as published: accuracy / Spearman", ["", *METHODS[:2]], published)
     for dataset in rankers.datasets():
         print_table(f"{dataset.name}: accuracy / Spearman", ["", *METHODS], rows(dataset))

@@ -38,29 +38,42 @@ class Dataset(NamedTuple):
 
 def datasets() -> list[Dataset]:
     """The judged sentences of three real corpora, and of a simulated crowd of the paper's size."""
-    found = [(name, trails.read_trails(data(f"trails/{name}.csv"))) for name in ("stanford", "ufal", "zaidan")]
+    found = [
+        (name, trails.read_trails(data(f"trails/{name}.csv"))) for name in ("stanford", "ufal", "zaidan")
+    ]
     found.append(("simulated", trails.from_frame(simulate(read_corpus("mlqe-pe/ro-en/train"), Crowd()))))
     return [
-        Dataset(name, [s for s in read.sentences if judgements.known_wins(s).any()], "document" if name == "ufal" else "source")
+        Dataset(
+            name,
+            [s for s in read.sentences if judgements.known_wins(s).any()],
+            "document" if name == "ufal" else "source",
+        )
         for name, read in found
     ]
 
 
 def siamese(sentences: Sequence[Sentence], config: RankerConfig) -> Method:
-    """A config that keeps its best epoch chooses it on known pairs: whole sentences if it is tested on such."""
+    """The best epoch is chosen on known pairs: those of whole sentences, if the test is on such."""
     described = pairwise.describe_all(sentences, config)
 
     def method(known: Matrices) -> Matrices:
         train, dev = judged_pairs(sentences, known), None
         if config.keep == "best":
             pair = np.minimum(train.first, train.second) * 2**20 + np.maximum(train.first, train.second)
-            whole = [np.array_equal(w, judgements.known_wins(s)) for s, w in zip(sentences, known, strict=True) if w.any()]
+            whole = [
+                np.array_equal(w, judgements.known_wins(s))
+                for s, w in zip(sentences, known, strict=True)
+                if w.any()
+            ]
             units = train.sentence if all(whole) else pair
             hidden = held_out(list(map(str, units)), config.held_out, config.seed)
             train, dev = train.where(~hidden), train.where(hidden)
         ranker, _ = pairwise.fit(described, train, dev, config)
         states = ranker.tower(ranker.steps(described))
-        first, second = (_by_sentence(sentences, side(states).numpy()) for side in (ranker.head.as_first, ranker.head.as_second))
+        first, second = (
+            _by_sentence(sentences, side(states).numpy())
+            for side in (ranker.head.as_first, ranker.head.as_second)
+        )
         return [scipy.special.expit((a[:, None] + b).round(5)) for a, b in zip(first, second, strict=True)]
 
     return method
@@ -78,13 +91,15 @@ def best_worker(sentences: Sequence[Sentence]) -> Method:
         for sentence, wins in zip(sentences, known, strict=True):
             for worker, won, lost in zip(sentence.worker, wins.sum(axis=1), wins.sum(axis=0), strict=True):
                 record[worker] += (won, lost)
-        return [_preference(np.array([np.log(record[w][0] / record[w][1]) for w in s.worker])) for s in sentences]
+        return [
+            _preference(np.array([np.log(record[w][0] / record[w][1]) for w in s.worker])) for s in sentences
+        ]
 
     return method
 
 
 def transitive_closure(known: Matrices) -> Matrices:
-    """The paper's deterministic completion. A pair that the closure leaves open goes to the one with more wins."""
+    """The paper's deterministic completion. An open pair goes to the version with more wins."""
     closed = [judgements.closure(wins) for wins in known]
     return [np.where(c | c.T, c, _preference(c.sum(axis=1))) for c in closed]
 
@@ -104,9 +119,11 @@ def bradley_terry(known: Matrices) -> Matrices:
 
 
 def logistic(sentences: Sequence[Sentence]) -> Method:
-    """Pairwise logistic regression on the paper's features and a few of the text, computed in plain Python."""
+    """Pairwise logistic regression on the paper's features and a few of the text."""
     rows = [_plain_features(sentence, i) for sentence in sentences for i in range(len(sentence))]
-    workers = DictVectorizer().fit_transform({worker: 1} for sentence in sentences for worker in sentence.worker)
+    workers = DictVectorizer().fit_transform(
+        {worker: 1} for sentence in sentences for worker in sentence.worker
+    )
     features = scipy.sparse.hstack([StandardScaler().fit_transform(rows), workers], format="csr")
 
     def method(known: Matrices) -> Matrices:
@@ -118,11 +135,13 @@ def logistic(sentences: Sequence[Sentence]) -> Method:
     return method
 
 
-def _plain_features(sentence: Sentence, i: int) -> list[float]:
+def _plain_features(sentence: Sentence, i: int) -> list[object]:
     text, parent = sentence.text[i], sentence.parent[i]
     others = [other for j, other in enumerate(sentence.text) if j != i]
     own = _trigrams(text)
-    agreement = np.mean([2 * len(own & theirs) / max(len(own) + len(theirs), 1) for theirs in map(_trigrams, others)])
+    agreement = np.mean(
+        [2 * len(own & theirs) / max(len(own) + len(theirs), 1) for theirs in map(_trigrams, others)]
+    )
     length = np.log((len(text) + 1) / (np.mean(list(map(len, others))) + 1))
     distance = Levenshtein.distance(text.split(), sentence.text[parent].split()) if parent >= 0 else 0
     numbers = np.array([np.log1p(sentence.seconds[i]), sentence.peer_rating[i]])

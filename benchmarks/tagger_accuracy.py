@@ -34,9 +34,15 @@ def row(name: str, train: Corpus, dev: Corpus | None, test: Corpus, crf_metric: 
 def main() -> None:
     header = ["", "CRF F1-MULT", "F1-MULT", "CRF MCC", "MCC", "calibration error", "HTER, Pearson"]
     train, dev, test = (read_corpus(data(f"wmt16-en-de/{name}")) for name in ("train", "dev", "rebuilt-test"))
-    parts = [("all, with dev", train, dev), *((f"first {n:,}, no dev", train.having(train.segments[:n]), None) for n in SIZES)]
+    parts = [
+        ("all, with dev", train, dev),
+        *((f"first {n:,}, no dev", train.having(train.segments[:n]), None) for n in SIZES),
+    ]
     print_table("WMT16, rebuilt-test", header, (row(*part, test, "f1_mult") for part in parts))
-    pairs = ((pair, *(read_corpus(f"mlqe-pe/{pair}/{split}") for split in ("train", "dev", "test20"))) for pair in PAIRS)
+    pairs = (
+        (pair, *(read_corpus(f"mlqe-pe/{pair}/{split}") for split in ("train", "dev", "test20")))
+        for pair in PAIRS
+    )
     print_table("MLQE-PE, test20", header, (row(*pair, "mcc") for pair in pairs))  # type: ignore[call-arg, arg-type]
 
 

@@ -70,7 +70,9 @@ def instances(corpora: Sequence[Corpus], config: TaggerConfig) -> list[Instances
     tables = Tables(corpora[0], config)
     features = Tagger(config, tables.layers).word_inputs
     found = [tables.out_of_fold(features), *map(PerWord(features, tokenized=True), corpora[1:])]
-    return [Instances(f["indicators"], gold_tags(c), word_counts(c)) for f, c in zip(found, corpora, strict=True)]
+    return [
+        Instances(f["indicators"], gold_tags(c), word_counts(c)) for f, c in zip(found, corpora, strict=True)
+    ]
 
 
 def run(train: Instances, dev: Instances, test: Instances, config: TaggerConfig) -> Result:
@@ -85,7 +87,10 @@ def run(train: Instances, dev: Instances, test: Instances, config: TaggerConfig)
 
 
 def row(name: str, results: Sequence[Result]) -> list[str]:
-    columns = [[r.dev["f1_mult"] for r in results], *([r.test[m] for r in results] for m in ("f1_bad", "f1_ok", "f1_mult"))]
+    columns = [
+        [r.dev["f1_mult"] for r in results],
+        *([r.test[m] for r in results] for m in ("f1_bad", "f1_ok", "f1_mult")),
+    ]
     published = " / ".join(map(figure, PUBLISHED.get(name, []))) or "–"
     return [name, *(f"{figure(np.mean(c))} ± {figure(np.std(c, ddof=1))}" for c in columns), published]
 
@@ -100,7 +105,9 @@ def plot(results: dict[str, list[Result]], path: str) -> None:
         steps = np.arange(1, curves.shape[2] + 1)
         for part, (label, style) in enumerate((("dev", "-"), ("rebuilt-test", "--"))):
             axes.plot(steps, curves[:, part].mean(axis=0), style, color=colour, label=f"{name}, {label}")
-            axes.fill_between(steps, curves[:, part].min(axis=0), curves[:, part].max(axis=0), color=colour, alpha=0.15)
+            axes.fill_between(
+                steps, curves[:, part].min(axis=0), curves[:, part].max(axis=0), color=colour, alpha=0.15
+            )
     axes.set(xlabel="iteration", ylabel="F1-MULT", xticks=steps)
     axes.legend()
     picture.savefig(path, dpi=110)

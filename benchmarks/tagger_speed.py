@@ -22,11 +22,22 @@ COPIES = 10
 
 
 def train_tagger(config: str, train: str | Path, out: Path) -> Cost:
-    return run_module("trainers.vdagger", "--config", config, "--train", train, "--dev", data("wmt16-en-de/dev"), "--out", out)
+    return run_module(
+        "trainers.vdagger",
+        "--config",
+        config,
+        "--train",
+        train,
+        "--dev",
+        data("wmt16-en-de/dev"),
+        "--out",
+        out,
+    )
 
 
 def training_rows(folder: Path) -> Iterator[list[object]]:
-    train, costs = data("wmt16-en-de/train"), {}
+    train = data("wmt16-en-de/train")
+    costs: dict[str, Cost] = {}
     for name in ("crfsuite", "vw", "paper", "default"):
         (folder / name).mkdir()
         if name in ("crfsuite", "vw"):
@@ -52,7 +63,11 @@ def write_copies(prefix: str, large: Path) -> None:
         vocabulary = sorted({word for words in lines for word in words}) if ending != "tags" else []
         with Path(f"{large}.{ending}").open("w", encoding="utf-8") as stream:
             for copy in range(COPIES):
-                new = {word: f"{word}{copy}" for word in vocabulary if random.Random(f"{copy}{word}").random() < 0.1}
+                new = {
+                    word: f"{word}{copy}"
+                    for word in vocabulary
+                    if random.Random(f"{copy}{word}").random() < 0.1
+                }
                 stream.writelines(" ".join(new.get(word, word) for word in words) + "\n" for words in lines)
 
 
@@ -67,7 +82,9 @@ def tagging_rows(folder: Path) -> Iterator[list[object]]:
     crf.open(str(folder / "crfsuite/crfsuite"))
 
     def crfsuite() -> None:
-        records = ({"tags": crf.tag(features.of(s.source, s.translation))} for s in read_corpus(unseen).segments)
+        records = (
+            {"tags": crf.tag(features.of(s.source, s.translation))} for s in read_corpus(unseen).segments
+        )
         writing.write_tags(records, folder / "out.tags")
 
     baseline = best_seconds(crfsuite)
@@ -83,7 +100,11 @@ def tagging_rows(folder: Path) -> Iterator[list[object]]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        print_table("From files to a saved model", ["", "seconds", "ratio", "peak GB", "dev F1-MULT"], training_rows(Path(scratch)))
+        print_table(
+            "From files to a saved model",
+            ["", "seconds", "ratio", "peak GB", "dev F1-MULT"],
+            training_rows(Path(scratch)),
+        )
         print_table("From text to tags", ["", "words a second", "× crfsuite"], tagging_rows(Path(scratch)))
 
 

@@ -55,7 +55,7 @@ def run(
         sys.exit(0)
     quiet_tensorflow()
     log = logging.getLogger("postedit")
-    log.addHandler(logging.StreamHandler())
+    log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
     log.propagate = False
     try:
@@ -82,6 +82,8 @@ def _parse(given: list[str], values: flags.FlagValues, arguments: Sequence[str])
     try:
         positional = values(["postedit", *spelled])[1:]
     except flags.Error as error:
+        if missing := re.match(r"flag --(\w+)=None", str(error)):
+            raise UserError(f"--{missing[1]} is missing. {values[missing[1]].help}") from error
         raise UserError(f"{' '.join(str(error).split()).rstrip('.')}. See --help.") from error
     if len(positional) < sum(not name.startswith("[") for name in arguments):
         raise UserError(f"{arguments[len(positional)]} is missing. See --help.")

@@ -32,7 +32,9 @@ class RankerConfig:
     keep: Literal["best", "last", "refit"] = "refit"
 
 
-_PAPER = RankerConfig(antisymmetric=False, text=False, epochs=30, l2=0.0, worker_l2=0.0, tower_l2=0.0, keep="best")
+_PAPER = RankerConfig(
+    antisymmetric=False, text=False, epochs=30, l2=0.0, worker_l2=0.0, tower_l2=0.0, keep="best"
+)
 
 NAMED = {
     "default": RankerConfig(),

@@ -6,7 +6,7 @@ import numpy as np
 
 
 def batches_by_size(sizes: np.ndarray, budget: int, most_rows: int) -> Iterator[np.ndarray]:
-    """Yields row numbers, largest rows first. Rows × the largest size is within `budget`, or it is one row."""
+    """Yields row numbers, largest rows first. Several rows × their largest size is within `budget`."""
     order = np.argsort(-sizes, kind="stable")
     while len(order):
         count = int(np.clip(budget // max(sizes[order[0]], 1), 1, most_rows))

@@ -10,7 +10,7 @@ RIGHT, PAIRS, TIES, CORRELATION, RANKED = range(5)
 
 
 def right_pairs(known: np.ndarray, preference: np.ndarray) -> float:
-    """Counts the known wins [V, V] that `preference` gets right, asked in both orders. Even odds earn half."""
+    """Counts the known wins [V, V] that `preference` gets right, asked in both orders. A draw earns half."""
     won, lost = np.sign(preference[known] - 0.5), np.sign(0.5 - preference.T[known])
     return float((won + lost + 2).sum() / 4)
 
@@ -21,7 +21,13 @@ def sentence_counts(sentence: Sentence, preference: np.ndarray, ranks: np.ndarra
     correlation = rank_correlation(sentence, ranks)
     ranked = not np.isnan(correlation)
     return np.array(
-        [right_pairs(known, preference), known.sum(), tied_pairs(sentence), correlation if ranked else 0, ranked]
+        [
+            right_pairs(known, preference),
+            known.sum(),
+            tied_pairs(sentence),
+            correlation if ranked else 0,
+            ranked,
+        ]
     )
 
 

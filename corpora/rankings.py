@@ -40,10 +40,14 @@ def completed(sentence: Sentence, prediction: Prediction) -> Prediction:
 def ranked_columns(trails: Trails, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
     """Returns the columns that `postedit rank` adds, in the order of the table's rows."""
     types = {"predicted_score": float, "wins": int, "predicted_rank": int, "duplicate": bool}
-    columns = {name: np.zeros(len(trails.table.frame), dtype) for name, dtype in types.items()}
+    columns: dict[str, np.ndarray] = {
+        name: np.zeros(len(trails.table.frame), dtype) for name, dtype in types.items()
+    }
     for sentence, prediction in zip(trails.sentences, predictions, strict=True):
         repeated = first_with_same_text(sentence) != np.arange(len(sentence))
-        for column, values in zip(columns.values(), [*completed(sentence, prediction)[:3], repeated], strict=True):
+        for column, values in zip(
+            columns.values(), [*completed(sentence, prediction)[:3], repeated], strict=True
+        ):
             column[sentence.rows] = values
     return columns | {"predicted_score": columns["predicted_score"].round(6) + 0.0}
 
@@ -56,7 +60,9 @@ def with_columns(frame: pd.DataFrame, columns: Mapping[str, np.ndarray]) -> pd.D
 def first_with_same_text(sentence: Sentence) -> np.ndarray:
     """Returns for each version the earliest one [V] that reads the same, which may be itself."""
     seen: dict[str, int] = {}
-    return np.array([seen.setdefault(unicodedata.normalize("NFC", t).strip(), i) for i, t in enumerate(sentence.text)])
+    return np.array(
+        [seen.setdefault(unicodedata.normalize("NFC", t).strip(), i) for i, t in enumerate(sentence.text)]
+    )
 
 
 def best_versions(trails: Trails, predictions: Sequence[Prediction], frame: pd.DataFrame) -> pd.DataFrame:
@@ -70,7 +76,9 @@ def best_versions(trails: Trails, predictions: Sequence[Prediction], frame: pd.D
         best, rivals = order[0], order[same[order] != same[order[0]]]
         rows.append(sentence.rows[best])
         runners_up.append(sentence.text[rivals[0]] if len(rivals) else "")
-        confidence.append(_confidence(sentence, prediction.preference, best, rivals[0]) if len(rivals) else 1.0)
+        confidence.append(
+            _confidence(sentence, prediction.preference, best, rivals[0]) if len(rivals) else 1.0
+        )
     added = {"confidence": np.round(confidence, 6), "runner_up": np.array(runners_up, dtype=object)}
     return with_columns(frame.iloc[rows], added).sort_values("confidence", kind="stable")
 
@@ -79,7 +87,9 @@ def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: in
     if judgements.expert_wins(sentence)[best, rival]:
         return 1.0
     predicted = (float(preference[best, rival]) + 1 - float(preference[rival, best])) / 2
-    won, lost = (0, 0) if sentence.votes is None else (sentence.votes[best, rival], sentence.votes[rival, best])
+    won, lost = (
+        (0, 0) if sentence.votes is None else (sentence.votes[best, rival], sentence.votes[rival, best])
+    )
     # The model's opinion counts as two votes.
     return (won + 2 * predicted) / (won + lost + 2)
 

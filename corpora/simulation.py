@@ -70,17 +70,21 @@ def simulate(corpus: Corpus, crowd: Crowd, seed: int = 0) -> pd.DataFrame:
     if not segments:
         raise UserError(f"{corpus.name}: has no post-edits. Add a .pe file or a post_edit column.")
     rng = random.Random(seed)
-    segments = [segments[i] for i in sorted(rng.sample(range(len(segments)), min(crowd.sentences, len(segments))))]
+    segments = [
+        segments[i] for i in sorted(rng.sample(range(len(segments)), min(crowd.sentences, len(segments))))
+    ]
     ranked = set(rng.sample(range(len(segments)), math.ceil(crowd.ranked_share * len(segments) - 1e-9)))
     workers = [
         _Worker(f"simulated-{n:02}", rng.betavariate(2.5, 2), rng.lognormvariate(0, 0.4), rng.gauss(0, 0.3))
         for n in range(1, crowd.workers + 1)
     ]
     vocabulary = [word for segment in segments for word in _words(segment, segment.post_edit or "")]
-    rows = []
+    rows: list[tuple[object, ...]] = []
     for number, segment in enumerate(segments):
         versions = _Sentence(segment, crowd, vocabulary, rng).play(workers)
-        rows += _rows(f"s{number + 1}", segment, versions, crowd.expert_noise if number in ranked else None, rng)
+        rows += _rows(
+            f"s{number + 1}", segment, versions, crowd.expert_noise if number in ranked else None, rng
+        )
     return pd.DataFrame(rows, columns=COLUMNS, dtype=object)
 
 
@@ -88,9 +92,13 @@ class _Sentence:
     def __init__(self, segment: Segment, crowd: Crowd, vocabulary: Sequence[str], rng: random.Random) -> None:
         self._crowd, self._vocabulary, self._rng = crowd, vocabulary, rng
         machine, good = _words(segment, segment.translation), _words(segment, segment.post_edit or "")
-        slots = [("" if i is None else machine[i], "" if j is None else good[j]) for i, j in align(machine, good)]
+        slots = [
+            ("" if i is None else machine[i], "" if j is None else good[j]) for i, j in align(machine, good)
+        ]
         self._good = [word for _, word in slots]
-        self._real = _Version([word for word, _ in slots], [ours != right for ours, right in slots], "machine-1")
+        self._real = _Version(
+            [word for word, _ in slots], [ours != right for ours, right in slots], "machine-1"
+        )
 
     def play(self, workers: Sequence[_Worker]) -> list[_Version]:
         crowd, rng = self._crowd, self._rng
@@ -145,7 +153,9 @@ class _Sentence:
                 at = rng.randrange(len(word))
                 typo = word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :]
                 other = rng.choice(self._vocabulary)
-                self._put(version, slot, rng.choice(["", other, f"{word} {other}", typo if typos else word[:-1]]))
+                self._put(
+                    version, slot, rng.choice(["", other, f"{word} {other}", typo if typos else word[:-1]])
+                )
 
     def _reword(self, version: _Version) -> None:
         for slot, word in enumerate(version.words[1:-1], start=1):
@@ -162,7 +172,10 @@ def _rows(
 ) -> Iterator[tuple[object, ...]]:
     texts = [_joiner(segment).join(filter(None, version.words)) for version in versions]
     # The expert sees only the text, and cannot tell small differences apart.
-    grade = {t: round(25 * (v.errors + rng.gauss(0, expert_noise or 0))) for t, v in zip(texts, versions, strict=True)}
+    grade = {
+        t: round(25 * (v.errors + rng.gauss(0, expert_noise or 0)))
+        for t, v in zip(texts, versions, strict=True)
+    }
     grades = sorted(set(grade.values()))
     for number, (text, version) in enumerate(zip(texts, versions, strict=True), start=1):
         yield (

@@ -50,7 +50,9 @@ class Trails:
         """Identifies the content without disclosing it, or the path that it came from."""
         digest = hashlib.sha256()
         for s in self.sentences:
-            numbers = [a.tolist() for a in (s.parent, s.seconds, s.peer_rating, s.quality, s.votes) if a is not None]
+            numbers = [
+                a.tolist() for a in (s.parent, s.seconds, s.peer_rating, s.quality, s.votes) if a is not None
+            ]
             digest.update(ascii([s.source, s.document, s.text, s.worker, numbers]).encode())
         return {"sentences": len(self.sentences), "sha256": digest.hexdigest()}
 
@@ -69,9 +71,13 @@ def from_table(table: tables.Table) -> Trails:
     groups = _in_submission_order(table, _rows_by_sentence(table))
     version_ids = [name.strip() for name in table.column("translation_id")]
     parents = _parents(table, groups, version_ids)
-    seconds, rating, rank, score = (cells.numbers(table, c) for c in ("seconds", "peer_rating", "rank", "score"))
+    seconds, rating, rank, score = (
+        cells.numbers(table, c) for c in ("seconds", "peer_rating", "rank", "score")
+    )
     if (seconds < 0).any():
-        raise UserError(f"{table.place(int(np.argmax(seconds < 0)))}: seconds is negative. Empty the cell if unknown.")
+        raise UserError(
+            f"{table.place(int(np.argmax(seconds < 0)))}: seconds is negative. Empty the cell if unknown."
+        )
     sentences = [
         Sentence(
             id=name,
@@ -130,7 +136,9 @@ def _in_submission_order(table: tables.Table, groups: dict[str, list[int]]) -> d
         ordered[name] = rows = np.array(listed)
         if readings:
             timed = ~np.isnan(readings[0][rows])
-            first, *others = (rows[timed][np.argsort(times[rows[timed]], kind="stable")] for times in readings)
+            first, *others = (
+                rows[timed][np.argsort(times[rows[timed]], kind="stable")] for times in readings
+            )
             if any((other != first).any() for other in others):
                 raise UserError(
                     f"{table.place(rows[timed][0])}: the order of sentence {name!r} depends on whether its "

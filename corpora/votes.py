@@ -14,7 +14,9 @@ from corpora.trails import Trails, from_frame, read_trails
 REQUIRED = ("first", "second", "better")
 
 
-def read_judged(data: str | Path | pd.DataFrame, votes: str | Path | None = None, encoding: str = "utf-8") -> Trails:
+def read_judged(
+    data: str | Path | pd.DataFrame, votes: str | Path | None = None, encoding: str = "utf-8"
+) -> Trails:
     """Reads TRAILS, and the votes on them if there is such a file."""
     trails = from_frame(data) if isinstance(data, pd.DataFrame) else read_trails(data, encoding)
     return with_votes(trails, tables.read_table(Path(votes), REQUIRED, encoding)) if votes else trails

@@ -95,7 +95,7 @@ def _write_workbook(frame: pd.DataFrame, scratch: Path, path: Path) -> None:
 
     rows = [[_NOT_XML.sub(_escape, v) if isinstance(v, str) else v for v in row] for row in _rows(frame)]
     if len(frame) > _SHEET_ROWS or any(len(str(value)) > _CELL_CHARACTERS for row in rows for value in row):
-        raise UserError(f"{path}: a sheet holds {_SHEET_ROWS:,} rows, of {_CELL_CHARACTERS:,} characters a cell. Write CSV.")
+        raise UserError(f"{path}: too many rows, or too long a cell, for a workbook. Write CSV.")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     for row in rows:

@@ -41,7 +41,9 @@ def staged(saved_model: Path, base: Path) -> Iterator[Path]:
 
 def publish(copy: Path) -> int:
     """Renames a staged copy to the next version. A withdrawn version's number is never used again."""
-    withdrawn = [path.name.removeprefix(_WITHDRAWN).partition(".")[0] for path in copy.parent.glob(f"{_WITHDRAWN}*")]
+    withdrawn = [
+        path.name.removeprefix(_WITHDRAWN).partition(".")[0] for path in copy.parent.glob(f"{_WITHDRAWN}*")
+    ]
     version = max([0, *locations.versions(copy.parent), *map(int, filter(str.isdecimal, withdrawn))]) + 1
     copy.rename(copy.with_name(str(version)))
     return version
@@ -56,6 +58,8 @@ def roll_back(base: Path) -> tuple[int, int]:
         if len(versions) < 2:
             raise UserError(f"{base}: has no earlier version to go back to. Push a good one instead.")
         *_, previous, highest = versions
-        earlier = len(list(base.glob(f"{_WITHDRAWN}{highest}"))) + len(list(base.glob(f"{_WITHDRAWN}{highest}.*")))
+        earlier = len(list(base.glob(f"{_WITHDRAWN}{highest}"))) + len(
+            list(base.glob(f"{_WITHDRAWN}{highest}.*"))
+        )
         versions[highest].rename(base / f"{_WITHDRAWN}{highest}{f'.{earlier}' if earlier else ''}")
     return highest, previous

@@ -34,20 +34,31 @@ class Row:
 
 
 def compare_taggers(
-    served: TaggerClient, new: TaggerClient, corpus: Corpus, metric: str, ignore_case: bool, tolerance: Tolerance
+    served: TaggerClient,
+    new: TaggerClient,
+    corpus: Corpus,
+    metric: str,
+    ignore_case: bool,
+    tolerance: Tolerance,
 ) -> list[Row]:
     labelled = evaluation.label_for(new, corpus, ignore_case)
     slices = _slices("words", [len(segment.tags or b"") for segment in labelled.segments], [0, 10, 20, 40])
-    return _rows([evaluation.judge_tagger(model, labelled) for model in (served, new)], metric, slices, tolerance)
+    return _rows(
+        [evaluation.judge_tagger(model, labelled) for model in (served, new)], metric, slices, tolerance
+    )
 
 
-def compare_rankers(served: RankerClient, new: RankerClient, trails: Trails, tolerance: Tolerance) -> list[Row]:
+def compare_rankers(
+    served: RankerClient, new: RankerClient, trails: Trails, tolerance: Tolerance
+) -> list[Row]:
     sentences = evaluation.with_judgements(trails.sentences, trails.name)
     slices = itertools.chain(
         _slices("source characters", [len(sentence.source) for sentence in sentences], [0, 60, 150]),
         _slices("versions", [len(sentence) for sentence in sentences], [2, 5, 10]),
     )
-    return _rows([evaluation.judge_ranker(model, sentences) for model in (served, new)], "accuracy", slices, tolerance)
+    return _rows(
+        [evaluation.judge_ranker(model, sentences) for model in (served, new)], "accuracy", slices, tolerance
+    )
 
 
 def as_table(rows: Sequence[Row], metric: str) -> str:

@@ -34,7 +34,9 @@ def push(
     folder = locations.folder(run)
     export = folder / "export" / "1"
     if not (folder / "model.keras").exists() or not export.is_dir():
-        raise UserError(f"{run}: is not a finished RUN, with model.keras and export/1. Give a trainer's --out.")
+        raise UserError(
+            f"{run}: is not a finished RUN, with model.keras and export/1. Give a trainer's --out."
+        )
     if (base / "saved_model.pb").exists() or (base / "model.keras").exists() or base.is_file():
         raise UserError(f"{base}: is not a base path. Give --to a new folder, or one of numbered versions.")
     locations.check_card(export)
@@ -44,7 +46,9 @@ def push(
         raise Refused(f"its model.keras cannot be loaded: {first_line(error)}") from error
     labelled: Corpus | Trails | None = None
     if data:
-        labelled = read_corpus(data, encoding) if live.kind == "tagger" else read_judged(data, votes, encoding)
+        labelled = (
+            read_corpus(data, encoding) if live.kind == "tagger" else read_judged(data, votes, encoding)
+        )
     base.mkdir(parents=True, exist_ok=True)
     # The copy is what gets checked, so a fault in copying cannot slip through.
     with base_path.locked(base), base_path.staged(export, base) as copy:
@@ -73,9 +77,14 @@ def _served(base: Path) -> LocalModel | None:
 def _evaluate(served: LocalModel, live: LiveModel, data: Corpus | Trails, tolerance: Tolerance) -> None:
     if isinstance(data, Corpus):
         metric, ignore_case = live.model.settings.metric, live.model.settings.ignore_case
-        rows = comparison.compare_taggers(TaggerClient(served), TaggerClient(live), data, metric, ignore_case, tolerance)
+        rows = comparison.compare_taggers(
+            TaggerClient(served), TaggerClient(live), data, metric, ignore_case, tolerance
+        )
     else:
-        metric, rows = "accuracy", comparison.compare_rankers(RankerClient(served), RankerClient(live), data, tolerance)
+        metric, rows = (
+            "accuracy",
+            comparison.compare_rankers(RankerClient(served), RankerClient(live), data, tolerance),
+        )
     print(comparison.as_table(rows, metric))
     if worse := [row.name for row in rows if row.worse]:
         raise Refused(

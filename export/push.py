@@ -12,6 +12,7 @@ from absl import flags
 
 from configs import command_line
 
+ARGUMENTS = ["RUN"]
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("to", None, "The base path that the server watches.", flag_values=FLAGS, required=True)
 flags.DEFINE_string("data", None, "Labelled data that neither model was trained on.", flag_values=FLAGS)
@@ -35,4 +36,4 @@ def main(run: str) -> int:
 
 
 if __name__ == "__main__":
-    command_line.run(main, FLAGS, __doc__, ["RUN"])
+    command_line.run(main, FLAGS, __doc__, ARGUMENTS)

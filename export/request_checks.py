@@ -20,11 +20,17 @@ def well_formed(inputs: Tensors, specs: Mapping[str, tf.TensorSpec]) -> Tensors:
     # Unlike tf.rank and tf.shape, the raw ops are not replaced by what the specs declare.
     ranks = {name: spec.shape.rank for name, spec in specs.items()}
     inputs = _after(
-        [(tf.raw_ops.Rank(input=inputs[n]) == rank, f"{n} must have {rank} dimension(s)") for n, rank in ranks.items()],
+        [
+            (tf.raw_ops.Rank(input=inputs[n]) == rank, f"{n} must have {rank} dimension(s)")
+            for n, rank in ranks.items()
+        ],
         inputs,
     )
     shapes = {name: tf.raw_ops.Shape(input=tensor) for name, tensor in inputs.items()}
-    checks = [(shape[0] == shapes["source"][0], f"{n} must have as many rows as source") for n, shape in shapes.items()]
+    checks = [
+        (shape[0] == shapes["source"][0], f"{n} must have as many rows as source")
+        for n, shape in shapes.items()
+    ]
     matrices = [name for name, rank in ranks.items() if rank == 2]
     for name in matrices:
         width = specs[name].shape[1]
@@ -34,14 +40,20 @@ def well_formed(inputs: Tensors, specs: Mapping[str, tf.TensorSpec]) -> Tensors:
         text = inputs[name]
         checks.append((tf.strings.regex_full_match(text, _UTF_8), f"{name} must be valid UTF-8"))
         size = tf.strings.length(text, unit="UTF8_CHAR")
-        checks.append((size <= MAX_CHARACTERS, f"{name} must have at most {MAX_CHARACTERS} characters a text"))
+        checks.append(
+            (size <= MAX_CHARACTERS, f"{name} must have at most {MAX_CHARACTERS} characters a text")
+        )
     return _after(checks, inputs)
 
 
 def segments(inputs: Tensors) -> Tensors:
     # A word has at least one character, so this bounds the padded outputs before any is made.
-    longest = tf.reduce_max(tf.pad(tf.strings.length(inputs["translation"], unit="UTF8_CHAR"), [[0, 1]], constant_values=1))
-    return _after([_bounded([tf.size(inputs["translation"]), longest], "rows × the longest translation")], inputs)
+    longest = tf.reduce_max(
+        tf.pad(tf.strings.length(inputs["translation"], unit="UTF8_CHAR"), [[0, 1]], constant_values=1)
+    )
+    return _after(
+        [_bounded([tf.size(inputs["translation"]), longest], "rows × the longest translation")], inputs
+    )
 
 
 def sentences(inputs: Tensors) -> Tensors:
@@ -58,10 +70,14 @@ def sentences(inputs: Tensors) -> Tensors:
     real = tf.sequence_mask(inputs["count"], width)
     parent = tf.where(real, inputs["parent"], -1)
     in_range = (parent >= -1) & (parent < count[:, None])
-    inputs = _after([(in_range, "parent must be -1 or an index below count"), _seconds(inputs, "seconds", real)], inputs)
+    inputs = _after(
+        [(in_range, "parent must be -1 or an index below count"), _seconds(inputs, "seconds", real)], inputs
+    )
     ancestor = tf.where(real, inputs["parent"], -1)
     for _ in range(MAX_VERSIONS.bit_length()):
-        ancestor = tf.gather(tf.pad(ancestor, [[0, 0], [1, 0]], constant_values=-1), ancestor + 1, batch_dims=1)
+        ancestor = tf.gather(
+            tf.pad(ancestor, [[0, 0], [1, 0]], constant_values=-1), ancestor + 1, batch_dims=1
+        )
     return _after([(ancestor < 0, "parent must not form a cycle")], inputs)
 
 
@@ -69,7 +85,9 @@ def two_trails(inputs: Tensors) -> Tensors:
     checks = []
     for side in ("first", "second"):
         count = inputs[f"{side}_count"]
-        checks.append(((count >= 1) & (count <= TRAIL_STEPS), f"{side}_count must be from 1 to {TRAIL_STEPS}"))
+        checks.append(
+            ((count >= 1) & (count <= TRAIL_STEPS), f"{side}_count must be from 1 to {TRAIL_STEPS}")
+        )
         checks.append(_seconds(inputs, f"{side}_seconds", tf.sequence_mask(count, TRAIL_STEPS)))
     return _after(checks, inputs)
 
@@ -85,6 +103,8 @@ def _bounded(factors: Sequence[tf.Tensor], what: str) -> tuple[tf.Tensor, str]:
 
 def _after(checks: Checks, inputs: Tensors) -> Tensors:
     # The messages are constants, so that no user's text reaches a server's log.
-    asserts = [tf.raw_ops.Assert(condition=tf.reduce_all(ok), data=[tf.constant(text)]) for ok, text in checks]
+    asserts = [
+        tf.raw_ops.Assert(condition=tf.reduce_all(ok), data=[tf.constant(text)]) for ok, text in checks
+    ]
     with tf.control_dependencies(asserts):
         return {name: tf.identity(tensor) for name, tensor in inputs.items()}

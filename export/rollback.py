@@ -11,6 +11,9 @@ from absl import flags
 
 from configs import command_line
 
+ARGUMENTS = ["BASE_PATH"]
+FLAGS = flags.FlagValues()
+
 
 def main(base: str) -> None:
     from export.base_path import roll_back
@@ -20,4 +23,4 @@ def main(base: str) -> None:
 
 
 if __name__ == "__main__":
-    command_line.run(main, flags.FlagValues(), __doc__, ["BASE_PATH"])
+    command_line.run(main, FLAGS, __doc__, ARGUMENTS)

@@ -49,5 +49,5 @@ def write_saved_model(
 def _library_versions() -> dict[str, str]:
     versions = {module.__name__: module.__version__ for module in (tf, keras, np)}
     # A checkout that is run in place has no metadata.
-    installed = {"postedit": found.version for found in importlib.metadata.distributions(name="postedit")}
+    installed = {found.name: found.version for found in importlib.metadata.distributions(name="postedit")}
     return installed | versions | {"python": platform.python_version()}

@@ -1,7 +1,7 @@
 """The signatures of both models: fixed input specs, checked in the graph, and named outputs."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import keras
@@ -17,7 +17,7 @@ from models.tagger import Tagger
 _STEP_TYPES = {"text": tf.string, "worker": tf.string, "seconds": tf.float32, "peer_rating": tf.float32}
 
 
-def _specs(**inputs: tuple[list[int | None], tf.DType]) -> dict[str, tf.TensorSpec]:
+def _specs(**inputs: tuple[Sequence[int | None], tf.DType]) -> dict[str, tf.TensorSpec]:
     return {name: tf.TensorSpec(shape, dtype, name) for name, (shape, dtype) in inputs.items()}
 
 
@@ -47,11 +47,16 @@ class LiveModel:
 
     def __init__(self, model: keras.Model) -> None:
         self.model = model
+        parts: dict[str, tuple[Any, ...]]
         if isinstance(model, Tagger):
             self.kind = "tagger"
             parts = {
                 "serving_default": (model, TAGGER_INPUTS, request_checks.segments),
-                "tokenized": (functools.partial(model, tokenized=True), TAGGER_INPUTS, request_checks.segments),
+                "tokenized": (
+                    functools.partial(model.call, tokenized=True),
+                    TAGGER_INPUTS,
+                    request_checks.segments,
+                ),
             }
         elif isinstance(model, Ranker):
             self.kind = "ranker"

@@ -35,7 +35,7 @@ class Refused(Exception):
 
 
 def validate(path: Path, live: LiveModel) -> Signatures:
-    """Checks the SavedModel at `path` against the Keras model that it came from, and returns its signatures."""
+    """Checks a SavedModel against the Keras model that it came from, and returns its signatures."""
     graph = _meta_graph(path)
     if reasons := sorted(set(_unservable(graph))):
         raise Refused(f"stock TF Serving cannot run it: {'; '.join(reasons)}.")
@@ -48,7 +48,9 @@ def validate(path: Path, live: LiveModel) -> Signatures:
         expected = live.predict(signature, {name: tensors.to_array(t) for name, t in request.inputs.items()})
         for name, array in expected.items():
             if name not in answer.outputs or not _same(tensors.to_array(answer.outputs[name]), array):
-                raise Refused(f"output {name} of {signature} is not finite, or differs from that of model.keras.")
+                raise Refused(
+                    f"output {name} of {signature} is not finite, or differs from that of model.keras."
+                )
     return graph.signature_def
 
 
@@ -61,9 +63,13 @@ def check_compatible(new: Signatures, current: Signatures) -> None:
             raise Refused(f"it lacks the signature {name}, which clients of the current version may call.")
         broken = set(new[name].inputs) ^ set(old.inputs) | set(old.outputs) - set(new[name].outputs)
         broken = broken or {key for key, info in old.inputs.items() if not _fits(info, new[name].inputs[key])}
-        broken = broken or {key for key, info in old.outputs.items() if not _fits(new[name].outputs[key], info)}
+        broken = broken or {
+            key for key, info in old.outputs.items() if not _fits(new[name].outputs[key], info)
+        }
         if broken:
-            raise Refused(f"it changes {', '.join(sorted(broken))} in {name}, which would break current clients.")
+            raise Refused(
+                f"it changes {', '.join(sorted(broken))} in {name}, which would break current clients."
+            )
 
 
 def _fits(given: meta_graph_pb2.TensorInfo, accepted: meta_graph_pb2.TensorInfo) -> bool:
@@ -83,7 +89,9 @@ def _unservable(graph: meta_graph_pb2.MetaGraphDef) -> Iterator[str]:
     nodes = [*graph.graph_def.node, *(node for function in functions for node in function.node_def)]
     for op in {node.op for node in nodes}:
         yield from (f"{op} {reason}" for pattern, reason in _UNSERVABLE.items() if re.fullmatch(pattern, op))
-    if any("_XlaMustCompile" in part.attr and part.attr["_XlaMustCompile"].b for part in (*nodes, *functions)):
+    if any(
+        "_XlaMustCompile" in part.attr and part.attr["_XlaMustCompile"].b for part in (*nodes, *functions)
+    ):
         yield "jit_compile=True needs XLA"
 
 

@@ -25,7 +25,10 @@ def requests(kind: str) -> list[tuple[str, dict[str, np.ndarray]]]:
     """Returns a signature's name and its inputs, for every signature of a "tagger" or a "ranker"."""
     if kind == "tagger":
         source, translation = np.array(_SEGMENTS, dtype=object).T
-        return [(name, {"source": source, "translation": translation}) for name in ("serving_default", "tokenized")]
+        return [
+            (name, {"source": source, "translation": translation})
+            for name in ("serving_default", "tokenized")
+        ]
     sentences = trails.as_tensors(trails.from_frame(pd.DataFrame(_VERSIONS)).sentences)
     pair = {"source": sentences["source"][:1]}
     for side, count in (("first", 3), ("second", 2)):

@@ -14,10 +14,15 @@ from configs.errors import UserError
 from corpora.files import replacing
 from serving import locations
 
+ARGUMENTS = ["ZOO"]
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("output", None, "The file to write; else standard output.", flag_values=FLAGS)
-flags.DEFINE_string("mounted_at", None, "Where the server sees ZOO, such as /models in Docker.", flag_values=FLAGS)
-flags.DEFINE_integer("versions", 1, "How many of each model's latest versions to serve.", 1, flag_values=FLAGS)
+flags.DEFINE_string(
+    "mounted_at", None, "Where the server sees ZOO, such as /models in Docker.", flag_values=FLAGS
+)
+flags.DEFINE_integer(
+    "versions", 1, "How many of each model's latest versions to serve.", 1, flag_values=FLAGS
+)
 
 
 def main(zoo: str) -> None:
@@ -41,4 +46,4 @@ def main(zoo: str) -> None:
 
 
 if __name__ == "__main__":
-    command_line.run(main, FLAGS, __doc__, ["ZOO"])
+    command_line.run(main, FLAGS, __doc__, ARGUMENTS)

@@ -25,11 +25,14 @@ def agreement(versions: Versions, words: Words, with_history: bool) -> dict[str,
     code = tf.cast(characters.text, tf.int64)
     word = text_keys(words.text)
     kinds = {
-        "trigram": (joined(joined(code, characters.shifted(code, 1)), characters.shifted(code, 2)), characters.row),
+        "trigram": (
+            joined(joined(code, characters.shifted(code, 1)), characters.shifted(code, 2)),
+            characters.row,
+        ),
         "word": (word, words.row),
         "word_pair": (joined(word, words.shifted(word, 1)), words.row),
     }
-    features = {}
+    features: dict[str, tf.Tensor] = {}
     for kind, (keys, version) in kinds.items():
         ngrams = _distinct(versions, keys, version)
         holders = count_in_group(ngrams.key, tf.gather(versions.row, ngrams.version))
@@ -40,7 +43,9 @@ def agreement(versions: Versions, words: Words, with_history: bool) -> dict[str,
             roots = versions.roots()
             relatives = count_in_group(ngrams.key, tf.gather(roots, ngrams.version))
             unrelated = _overlap(versions, ngrams, holders - relatives, roots)
-            found |= {f"unrelated_{name}": values for name, values in unrelated.items()} | _verdicts(versions, ngrams)
+            found |= {f"unrelated_{name}": values for name, values in unrelated.items()} | _verdicts(
+                versions, ngrams
+            )
         features |= {f"{kind}_{name}": values for name, values in found.items()}
     return features
 
@@ -52,7 +57,9 @@ def count_in_group(keys: tf.Tensor, group: tf.Tensor, weights: tf.Tensor | None 
     return tf.gather(tf.math.unsorted_segment_sum(weights, index, tf.size(distinct)), index)
 
 
-def _overlap(versions: Versions, ngrams: _Ngrams, witnesses: tf.Tensor, group: tf.Tensor) -> dict[str, tf.Tensor]:
+def _overlap(
+    versions: Versions, ngrams: _Ngrams, witnesses: tf.Tensor, group: tf.Tensor
+) -> dict[str, tf.Tensor]:
     """Compares with the versions outside one's own `group` [N], of which `witnesses` [G] hold each n-gram."""
 
     def outside(values: tf.Tensor) -> tf.Tensor:
@@ -75,7 +82,9 @@ def _verdicts(versions: Versions, ngrams: _Ngrams) -> dict[str, tf.Tensor]:
     met = tf.gather(versions.per_version(versions.parent, edited), version)
     totals = count_in_group(key, tf.gather(versions.row, version), tf.stack([met, kept, added], axis=1))
     # The version's own edit is no witness for it.
-    met_by_others, kept_by_others, added_by_others = tf.unstack(totals - tf.stack([kept, kept, added], axis=1), num=3, axis=1)
+    met_by_others, kept_by_others, added_by_others = tf.unstack(
+        totals - tf.stack([kept, kept, added], axis=1), num=3, axis=1
+    )
     own_additions = versions.per_version(version, added)
     all_additions = versions.sentence_sum(own_additions) - own_additions
     return {
@@ -92,12 +101,16 @@ def _distinct(versions: Versions, keys: tf.Tensor, version: tf.Tensor) -> _Ngram
     distinct, index = tf.unique(joined(keys, tf.cast(version, tf.int64)))
     first = tf.math.unsorted_segment_min(tf.range(tf.size(index)), index, tf.size(distinct))
     version = tf.gather(version, first)
-    return _Ngrams(tf.gather(keys, first), version, versions.per_version(version, tf.ones_like(version, tf.float32)))
+    return _Ngrams(
+        tf.gather(keys, first), version, versions.per_version(version, tf.ones_like(version, tf.float32))
+    )
 
 
 def _characters(texts: tf.Tensor) -> Words:
     """Returns lower-cased code points in the layout of words."""
-    code = tf.strings.unicode_decode(tf.strings.lower(texts, encoding="utf-8"), "UTF-8").with_row_splits_dtype(tf.int32)
+    code = tf.strings.unicode_decode(
+        tf.strings.lower(texts, encoding="utf-8"), "UTF-8"
+    ).with_row_splits_dtype(tf.int32)
     row = code.value_rowids()
     position = tf.range(tf.size(row)) - tf.gather(code.row_starts(), row)
     return Words(code.values, row, position, position, position + 1, code.row_lengths())

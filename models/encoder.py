@@ -57,7 +57,9 @@ def convolutional_encoder(config: TaggerConfig) -> keras.Model:
     real = ops.expand_dims(ops.cast(inputs["mask"], "float32"), -1)
     context = layers.Dense(config.units)(words) * real
     for dilation in _DILATIONS:
-        convolved = layers.Conv1D(config.units, 3, padding="same", dilation_rate=dilation, activation="relu")(context)
+        convolved = layers.Conv1D(config.units, 3, padding="same", dilation_rate=dilation, activation="relu")(
+            context
+        )
         context = (context + layers.Dropout(config.dropout / 2)(convolved)) * real
     segment = ops.sum(context, axis=1, keepdims=True) / (ops.sum(real, axis=1, keepdims=True) + 1)
     hidden = layers.Dense(WIDTH - 1)(layers.Concatenate()([words, context]))

@@ -51,17 +51,17 @@ def spell(words: Words) -> Spelling:
     shape = tf.constant(OTHER, tf.int64)
     for name, pattern in reversed(_SHAPES.items()):
         shape = tf.where(tf.strings.regex_full_match(distinct, pattern), np.int64(name), shape)
-    columns = Spelling(
-        word=text_keys(lower),
-        exact=text_keys(distinct),
-        prefix=text_keys(tf.strings.substr(framed, 4, 3, unit="UTF8_CHAR")),
-        stem=text_keys(tf.strings.substr(framed, 4, 5, unit="UTF8_CHAR")),
-        suffix=text_keys(tf.strings.substr(tail, -3, 3, unit="UTF8_CHAR")),
-        short_suffix=text_keys(tf.strings.substr(tail, -2, 2, unit="UTF8_CHAR")),
-        shape=shape,
-        size=tf.cast(words.ends - words.starts, tf.int64),
-    )
-    return Spelling(*(tf.gather(column, index) for column in columns[:-1]), size=columns.size)
+    of_distinct = {
+        "word": text_keys(lower),
+        "exact": text_keys(distinct),
+        "prefix": text_keys(tf.strings.substr(framed, 4, 3, unit="UTF8_CHAR")),
+        "stem": text_keys(tf.strings.substr(framed, 4, 5, unit="UTF8_CHAR")),
+        "suffix": text_keys(tf.strings.substr(tail, -3, 3, unit="UTF8_CHAR")),
+        "short_suffix": text_keys(tf.strings.substr(tail, -2, 2, unit="UTF8_CHAR")),
+        "shape": shape,
+    }
+    columns = {name: tf.gather(column, index) for name, column in of_distinct.items()}
+    return Spelling(**columns, size=tf.cast(words.ends - words.starts, tf.int64))
 
 
 def ending_key(spelling: Spelling) -> tf.Tensor:

@@ -47,8 +47,12 @@ class Ranker(keras.Model):
     def steps(self, raw: Mapping[str, tf.Tensor]) -> list[tf.Tensor]:
         """Turns what `describe` returned into the tower's inputs, with one trail for each version."""
         known = tf.math.is_finite(raw["features"])
-        features = (tf.concat([raw["features"], tf.cast(known, tf.float32)], axis=1) - self.centre) * self.scale
-        features = tf.where(tf.math.is_finite(features), tf.clip_by_value(features, -_FURTHEST, _FURTHEST), 0.0)
+        features = (
+            tf.concat([raw["features"], tf.cast(known, tf.float32)], axis=1) - self.centre
+        ) * self.scale
+        features = tf.where(
+            tf.math.is_finite(features), tf.clip_by_value(features, -_FURTHEST, _FURTHEST), 0.0
+        )
         worker = tf.cast(self.workers(raw["worker"])[:, 0], tf.int32)
         return [tf.gather(features, raw["trail"]), tf.gather(worker, raw["trail"]), tf.identity(raw["mask"])]
 

@@ -20,7 +20,9 @@ class PairHead(layers.Layer):
         self.antisymmetric = antisymmetric
         self.first = self.add_weight((width,), keras.initializers.RandomNormal(stddev=0.1), name="first")
         if not antisymmetric:
-            self.second = self.add_weight((width,), keras.initializers.RandomNormal(stddev=0.1), name="second")
+            self.second = self.add_weight(
+                (width,), keras.initializers.RandomNormal(stddev=0.1), name="second"
+            )
             self.bias = self.add_weight((), "zeros", name="bias")
         self.built = True
 
@@ -73,4 +75,6 @@ def siamese(config: RankerConfig, width: int, workers: int) -> keras.Model:
     first, second = trail_inputs(width, "first_"), trail_inputs(width, "second_")
     shared = tower(config, width, workers)
     head = PairHead(shared.output.shape[-1], config.antisymmetric, name="head")
-    return keras.Model([*first, *second], keras.ops.sigmoid(head(shared(first), shared(second))), name="siamese")
+    return keras.Model(
+        [*first, *second], keras.ops.sigmoid(head(shared(first), shared(second))), name="siamese"
+    )

@@ -57,7 +57,9 @@ def _surface(versions: Versions, words: Words, source: Words) -> dict[str, tf.Te
     }
 
 
-def _edits(versions: Versions, words: Words, distance: tf.Tensor, text: dict[str, tf.Tensor]) -> dict[str, tf.Tensor]:
+def _edits(
+    versions: Versions, words: Words, distance: tf.Tensor, text: dict[str, tf.Tensor]
+) -> dict[str, tf.Tensor]:
     """Describes what the edit changed, and how much later workers found to change."""
     edited = ~versions.is_root
     lengths = _float(words.lengths)
@@ -65,7 +67,10 @@ def _edits(versions: Versions, words: Words, distance: tf.Tensor, text: dict[str
     changes = {
         "share_edited": share,
         "unchanged": _float(versions.text == tf.gather(versions.text, versions.parent)),
-        **{f"{name}_gain": text[name] - tf.gather(text[name], versions.parent) for name in ("length", "trigram_precision")},
+        **{
+            f"{name}_gain": text[name] - tf.gather(text[name], versions.parent)
+            for name in ("length", "trigram_precision")
+        },
     }
     features = {name: tf.where(edited, values, _NAN) for name, values in changes.items()}
     children = versions.per_version(versions.parent, _float(edited))

@@ -26,7 +26,9 @@ class Table(keras.layers.Layer):
         super().__init__(**kwargs)
         self.size, self.width = size, width
         self._buckets, self._slots = size // _KEYS_A_BUCKET + 1, int(size / _LOAD) + 16
-        self.multipliers = self.add_weight((self._buckets,), "zeros", "int64", trainable=False, name="multipliers")
+        self.multipliers = self.add_weight(
+            (self._buckets,), "zeros", "int64", trainable=False, name="multipliers"
+        )
         self.rows = self.add_weight((self._slots, 1 + width), "zeros", trainable=False, name="rows")
         self.built = True
 
@@ -66,7 +68,7 @@ def _scaled(hashes: tf.Tensor, size: int, shift: np.ufunc = np.right_shift) -> t
 
 
 def _multipliers(keys: np.ndarray, bucket: np.ndarray, buckets: int, slots: int) -> np.ndarray:
-    """Places the fullest buckets first, while there is room. All buckets of a size try a multiplier at once."""
+    """Places the fullest buckets first, while there is room. Buckets of one size try together."""
     multipliers, sizes = np.ones(buckets, np.int64), np.bincount(bucket, minlength=buckets)
     taken, claims = np.zeros(slots, bool), np.zeros(slots, np.int32)
     by_bucket, starts = keys[np.argsort(bucket)], np.cumsum(sizes) - sizes

@@ -61,7 +61,9 @@ def from_two_trails(inputs: Mapping[str, tf.Tensor]) -> tuple[Versions, tf.Tenso
     """
     step = tf.range(TRAIL_STEPS)[None, :]
     first_count, second_count = inputs["first_count"][:, None], inputs["second_count"][:, None]
-    same = (inputs["first_text"] == inputs["second_text"]) & (inputs["first_worker"] == inputs["second_worker"])
+    same = (inputs["first_text"] == inputs["second_text"]) & (
+        inputs["first_worker"] == inputs["second_worker"]
+    )
     for name in ("seconds", "peer_rating"):
         first, second = inputs[f"first_{name}"], inputs[f"second_{name}"]
         same &= (first == second) | (tf.math.is_nan(first) & tf.math.is_nan(second))
@@ -74,9 +76,12 @@ def from_two_trails(inputs: Mapping[str, tf.Tensor]) -> tuple[Versions, tf.Tenso
     joined = {name: tf.concat([inputs[f"first_{name}"], inputs[f"second_{name}"]], 1) for name in STEP_INPUTS}
     joined["source"] = inputs["source"]
     joined["parent"] = tf.concat([step - 1 + 0 * shared, column_of_second(step - 1)], axis=1)
-    versions, index = _flatten(joined, tf.concat([step < first_count, (step >= shared) & (step < second_count)], 1))
+    versions, index = _flatten(
+        joined, tf.concat([step < first_count, (step >= shared) & (step < second_count)], 1)
+    )
     first, second = (
-        tf.gather(index, last, batch_dims=1)[:, 0] for last in (first_count - 1, column_of_second(second_count - 1))
+        tf.gather(index, last, batch_dims=1)[:, 0]
+        for last in (first_count - 1, column_of_second(second_count - 1))
     )
     return versions, first, second
 

@@ -110,7 +110,7 @@ def edit_keys(observed: Observed) -> tf.Tensor:
 
 def encoder_inputs(observed: Observed, edits: Table) -> dict[str, tf.Tensor]:
     """Returns `ids` [N, groups, members] to embed, and `numbers` [N, NUMBERS]."""
-    source_words, words, source, translation, alignment = observed
+    source, translation, alignment = observed.source, observed.translation, observed.alignment
     named = columns(observed)
     ids = buckets(template_keys(named, [name for group in EMBEDDED for name in group]), ID_BITS)
     ok, bad = tf.unstack(edits(template_keys(named, EDIT_CONTEXTS)), num=2, axis=2)

@@ -77,7 +77,9 @@ def split_words(texts: tf.Tensor, tokenized: bool) -> Words:
     starts = tf.gather(before, word) - tf.gather(before, word - tf.gather(piece, word))
     lengths = tf.math.unsorted_segment_sum(tf.ones_like(row), row, tf.size(texts))
     position = tf.range(tf.size(row)) - tf.gather(tf.cumsum(lengths, exclusive=True), row)
-    return Words(tf.gather(pieces.values, word), row, position, starts, starts + tf.gather(sizes, word), lengths)
+    return Words(
+        tf.gather(pieces.values, word), row, position, starts, starts + tf.gather(sizes, word), lengths
+    )
 
 
 @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)

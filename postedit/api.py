@@ -36,7 +36,9 @@ def train_tagger(
     from corpora.reading import read_corpus
     from trainers import tagger as trainer
 
-    return trainer.train_tagger(read_corpus(train), read_corpus(dev) if dev else None, chosen, Path(out), overwrite)
+    return trainer.train_tagger(
+        read_corpus(train), read_corpus(dev) if dev else None, chosen, Path(out), overwrite
+    )
 
 
 def train_ranker(
@@ -55,4 +57,6 @@ def train_ranker(
     from corpora.votes import read_judged
     from trainers import ranker as trainer
 
-    return trainer.train_ranker(read_judged(data, votes), read_trails(dev) if dev else None, chosen, Path(out), overwrite)
+    return trainer.train_ranker(
+        read_judged(data, votes), read_trails(dev) if dev else None, chosen, Path(out), overwrite
+    )

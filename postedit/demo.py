@@ -35,12 +35,18 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
     scores = train_tagger(train, dev, tagger.NAMED["default"], folder / "tagger")["dev"]
     views.heading("Training the ranker on a simulated crowd that edits the same text")
     scores |= train_ranker(crowd, None, ranker.NAMED["default"], folder / "ranker")["dev"]
-    with Server([model_config.model_entry(name, folder / name / "export") for name in ("tagger", "ranker")]) as server:
+    with Server(
+        [model_config.model_entry(name, folder / name / "export") for name in ("tagger", "ranker")]
+    ) as server:
         views.heading(f"Tags from grpc://{server.address}/tagger (dev F1-MULT {scores['f1_mult']:.2f})")
         with clients.load(f"grpc://{server.address}/tagger") as client:
             shown = dev.segments[:_SHOWN_SEGMENTS]
             views.show_tags(shown, client.tag_segments(shown, dev.tokenized))
-        views.heading(f"Rankings from grpc://{server.address}/ranker (simulated dev accuracy {scores['accuracy']:.2f})")
+        views.heading(
+            f"Rankings from grpc://{server.address}/ranker (simulated dev accuracy {scores['accuracy']:.2f})"
+        )
         with clients.load(f"grpc://{server.address}/ranker") as client:
             fresh = trails.from_frame(simulate(dev, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
-            views.show_rankings(fresh.sentences, rankings.ranked_columns(fresh, client.predict(fresh.sentences)))
+            views.show_rankings(
+                fresh.sentences, rankings.ranked_columns(fresh, client.predict(fresh.sentences))
+            )

@@ -39,7 +39,9 @@ def show_tags(segments: Iterable[Segment], records: Iterable[Tagged]) -> None:
         line, done = Text("  "), 0
         for start, end, tag in zip(record["starts"], record["ends"], record["tags"], strict=True):
             if tag == "BAD":
-                line += _plain(segment.translation[done:start]) + _plain(f"[{segment.translation[start:end]}]", "bold red")
+                line += _plain(segment.translation[done:start]) + _plain(
+                    f"[{segment.translation[start:end]}]", "bold red"
+                )
                 done = end
         console.print(_plain(f"{segment.id}  HTER {record['hter']:.2f}  {segment.source}", "dim"))
         console.print(line + _plain(segment.translation[done:]))
@@ -49,10 +51,14 @@ def show_rankings(sentences: Iterable[Sentence], columns: Mapping[str, np.ndarra
     console = Console(soft_wrap=True)
     for sentence in sentences:
         console.print(_plain(f"{sentence.id}  {sentence.source}", "dim"))
-        rank, score, duplicate = (columns[name][sentence.rows] for name in ("predicted_rank", "predicted_score", "duplicate"))
+        rank, score, duplicate = (
+            columns[name][sentence.rows] for name in ("predicted_rank", "predicted_score", "duplicate")
+        )
         for i in np.argsort(rank):
             notes = ", ".join(filter(None, [sentence.worker[i], "duplicate" if duplicate[i] else ""]))
-            line = _plain(f"{rank[i]:>3}. {score[i]:+.2f}  {sentence.text[i]}", "green" if rank[i] == 1 else "")
+            line = _plain(
+                f"{rank[i]:>3}. {score[i]:+.2f}  {sentence.text[i]}", "green" if rank[i] == 1 else ""
+            )
             console.print(line + _plain(f"  ({notes})" if notes else "", "dim"))
 
 
@@ -67,7 +73,10 @@ def show_report(report: Mapping[str, Any]) -> None:
         row = [METRIC_NAMES[key], *(_with_interval(model["scores"][key]) for model in report["models"])]
         rows.append([*row, _with_interval(compared[key]), f"{compared[key]['p']:.3f}"] if compared else row)
     heading(f"{report['data']}: " + ", ".join(f"{count:,} {unit}" for unit, count in report["size"].items()))
-    _show_table(["", *(model["model"] for model in report["models"]), *(["second − first", "p"] if compared else [])], rows)
+    _show_table(
+        ["", *(model["model"] for model in report["models"]), *(["second − first", "p"] if compared else [])],
+        rows,
+    )
 
 
 def _with_interval(score: Mapping[str, float]) -> str:

@@ -60,7 +60,9 @@ def _senders() -> Iterator[concurrent.futures.Executor]:
 
 
 class TaggerClient(_Client):
-    def tag(self, sources: Iterable[str], translations: Iterable[str], tokenized: bool = False) -> list[Tagged]:
+    def tag(
+        self, sources: Iterable[str], translations: Iterable[str], tokenized: bool = False
+    ) -> list[Tagged]:
         """Returns a record for each translation, with the fields that `postedit tag` writes.
 
         Args:
@@ -68,7 +70,9 @@ class TaggerClient(_Client):
         """
         sides = [_texts("sources", sources), _texts("translations", translations)]
         if len(sides[0]) != len(sides[1]):
-            raise UserError(f"received {len(sides[0])} sources and {len(sides[1])} translations. Give one of each.")
+            raise UserError(
+                f"received {len(sides[0])} sources and {len(sides[1])} translations. Give one of each."
+            )
         ids = map(str, itertools.count(1))
         return list(self.tag_segments(map(Segment, ids, *sides), tokenized))
 
@@ -80,13 +84,17 @@ class TaggerClient(_Client):
             while window := list(itertools.islice(stream, _WINDOW)):
                 sizes = np.array([max(len(s.translation), len(s.source) // 4) for s in window])
                 batches = list(batches_by_size(sizes, _BATCH_CHARACTERS, _BATCH_ROWS))
-                answers = pool.map(self._answer, itertools.repeat(signature), ([window[i] for i in b] for b in batches))
+                answers = pool.map(
+                    self._answer, itertools.repeat(signature), ([window[i] for i in b] for b in batches)
+                )
                 yield from ready
                 ready = _in_input_order(window, batches, answers)
             yield from ready
 
     def _answer(self, signature: str, segments: Sequence[Segment]) -> "_Answer":
-        texts = {name: np.array([getattr(s, name) for s in segments], object) for name in ("source", "translation")}
+        texts = {
+            name: np.array([getattr(s, name) for s in segments], object) for name in ("source", "translation")
+        }
         return _Answer(self.model.predict(signature, texts))
 
 
@@ -118,7 +126,9 @@ class _Answer:
         }
 
 
-def _in_input_order(window: Sequence[Segment], batches: Sequence[np.ndarray], answers: Iterable[_Answer]) -> Iterator[Tagged]:
+def _in_input_order(
+    window: Sequence[Segment], batches: Sequence[np.ndarray], answers: Iterable[_Answer]
+) -> Iterator[Tagged]:
     answer_of = [answer for rows, answer in zip(batches, answers, strict=True) for _ in rows]
     row_of = [row for rows in batches for row in range(len(rows))]
     for segment, place in zip(window, np.argsort(np.concatenate(batches)).tolist(), strict=True):
@@ -147,7 +157,9 @@ class RankerClient(_Client):
         batches = [
             rows[part]
             for rows in batches_by_size(sizes, 4 * _BATCH_CHARACTERS, _BATCH_ROWS)
-            for part in batches_by_size(np.array([len(sentences[row]) ** 2 for row in rows]), 1_000_000, _BATCH_ROWS)
+            for part in batches_by_size(
+                np.array([len(sentences[row]) ** 2 for row in rows]), 1_000_000, _BATCH_ROWS
+            )
         ]
 
         def ask(rows: np.ndarray) -> Arrays:
@@ -159,8 +171,10 @@ class RankerClient(_Client):
         for rows, answer in zip(batches, answers, strict=True):
             for i, row in enumerate(rows):
                 size = len(sentences[row])
-                own = (answer[name][i, :size] for name in ("score", "wins", "rank"))
-                predictions[row] = rankings.Prediction(*own, answer["preference"][i, :size, :size])
+                score, wins, rank = (answer[name][i, :size] for name in ("score", "wins", "rank"))
+                predictions[row] = rankings.Prediction(
+                    score, wins, rank, answer["preference"][i, :size, :size]
+                )
         return [predictions[row] for row in range(len(sentences))]
 
 

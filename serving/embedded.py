@@ -55,7 +55,9 @@ class Server:
             else:
                 port = self._server.add_insecure_port(f"{host}:{port}")
         except RuntimeError as error:
-            raise UserError(f"{host}:{port}: cannot listen there. Choose another --port or --host.") from error
+            raise UserError(
+                f"{host}:{port}: cannot listen there. Choose another --port or --host."
+            ) from error
         self.address = f"{host}:{port}"
         self._stopping = threading.Event()
         self._poller = threading.Thread(target=self._keep_polling, args=[poll_seconds], daemon=True)

@@ -55,9 +55,13 @@ def judge_tagger(tagger: TaggerClient, corpus: Corpus) -> Judged:
     columns = [
         word_metrics.segment_counts(segment, len(records), gold, tags),
         word_metrics.segment_gaps(segment, len(records), gold, probability),
-        [(s.hter, record["hter"]) for s, record in zip(corpus.segments, records, strict=True)],
+        np.array([(s.hter, record["hter"]) for s, record in zip(corpus.segments, records, strict=True)]),
     ]
-    return Judged(np.hstack(columns), _tagger_scores, lambda rows: {"segments": len(rows), "words": int(rows[:, :4].sum())})
+    return Judged(
+        np.hstack(columns),
+        _tagger_scores,
+        lambda rows: {"segments": len(rows), "words": int(rows[:, :4].sum())},
+    )
 
 
 def _tagger_scores(rows: np.ndarray) -> dict[str, float]:
@@ -84,7 +88,11 @@ def judge_ranker(ranker: RankerClient, sentences: Sequence[Sentence]) -> Judged:
 
 
 def ranker_counts(rows: Sequence[np.ndarray]) -> Judged:
-    return Judged(np.array(rows), lambda r: rank_metrics.scores(r.sum(axis=0)), lambda r: rank_metrics.sizes(r.sum(axis=0)))
+    return Judged(
+        np.array(rows),
+        lambda r: rank_metrics.scores(r.sum(axis=0)),
+        lambda r: rank_metrics.sizes(r.sum(axis=0)),
+    )
 
 
 def report(names: Sequence[str], judged: Sequence[Judged]) -> dict[str, Any]:
@@ -102,7 +110,8 @@ def report(names: Sequence[str], judged: Sequence[Judged]) -> dict[str, Any]:
     if len(judged) == 2:
         gaps = {key: draws[1][key] - draws[0][key] for key in scores[0]}
         result["difference"] = {
-            key: estimate(scores[1][key] - scores[0][key], gap) | {"p": p_value(gap)} for key, gap in gaps.items()
+            key: estimate(scores[1][key] - scores[0][key], gap) | {"p": p_value(gap)}
+            for key, gap in gaps.items()
         }
     return result
 

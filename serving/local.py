@@ -29,9 +29,13 @@ class LocalModel:
                 meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
         except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
             self.close()
-            raise UserError(f"{path}: cannot be loaded: {first_line(error)} Export or copy it again.") from error
+            raise UserError(
+                f"{path}: cannot be loaded: {first_line(error)} Export or copy it again."
+            ) from error
         # Copied, because a part of a message keeps all of the graph's definition alive.
-        self.signatures = {name: type(s).FromString(s.SerializeToString()) for name, s in meta_graph.signature_def.items()}
+        self.signatures = {
+            name: type(s).FromString(s.SerializeToString()) for name, s in meta_graph.signature_def.items()
+        }
 
     @property
     def kind(self) -> str:

@@ -14,7 +14,9 @@ MODEL_CARD = "assets.extra/model_card.json"
 
 def versions(base_path: Path) -> dict[int, Path]:
     """Returns the folders that are named by a whole number, in rising order."""
-    found = [path for path in base_path.glob("*") if path.name.isascii() and path.name.isdigit() and path.is_dir()]
+    found = [
+        path for path in base_path.glob("*") if path.name.isascii() and path.name.isdigit() and path.is_dir()
+    ]
     return dict(sorted((int(path.name), path) for path in found if int(path.name) < 2**63))
 
 

@@ -30,7 +30,9 @@ def read_models(path: Path) -> list[ModelConfig]:
         raise UserError(f"{path}: model_config_list needs one or more configs, each with a name of its own.")
     for model in models:
         if not Path(model.base_path).is_absolute():
-            raise UserError(f"{path}: the base_path of {model.name!r} must be absolute, as TF Serving requires.")
+            raise UserError(
+                f"{path}: the base_path of {model.name!r} must be absolute, as TF Serving requires."
+            )
     return models
 
 

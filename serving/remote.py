@@ -30,7 +30,7 @@ _MENDS = {
 
 
 class RemoteModel:
-    """`url` is `grpc://HOST:PORT/NAME`, or `grpcs://` for TLS, with any of `?version=&label=&timeout=&ca=`."""
+    """`url` is `grpc://HOST:PORT/NAME`, or `grpcs://` for TLS, and then any of `_OPTIONS` as a query."""
 
     def __init__(self, url: str) -> None:
         self.name = url
@@ -47,7 +47,9 @@ class RemoteModel:
             if not (parts.hostname and parts.port and self._spec.name and 0 < self._timeout < 1e6):
                 raise ValueError(url)
         except ValueError:
-            raise UserError(f"{url}: write it as grpc://HOST:PORT/NAME, with numbers for any version or timeout.") from None
+            raise UserError(
+                f"{url}: write it as grpc://HOST:PORT/NAME, with numbers for any version or timeout."
+            ) from None
         if unknown := sorted(given.keys() - _OPTIONS.keys()):
             raise UserError(f"{url}: unknown option {unknown[0]!r}. {suggestion(unknown[0], _OPTIONS)}")
         if parts.scheme == "grpcs":
@@ -58,7 +60,9 @@ class RemoteModel:
         else:
             self._channel = grpc.insecure_channel(parts.netloc, _CHANNEL)
         self._stub = prediction_service_pb2_grpc.PredictionServiceStub(self._channel)
-        request = get_model_metadata_pb2.GetModelMetadataRequest(model_spec=self._spec, metadata_field=["signature_def"])
+        request = get_model_metadata_pb2.GetModelMetadataRequest(
+            model_spec=self._spec, metadata_field=["signature_def"]
+        )
         signatures = get_model_metadata_pb2.SignatureDefMap()
         self._call(self._stub.GetModelMetadata, request).metadata["signature_def"].Unpack(signatures)
         self.kind = kind_of(signatures.signature_def, url)

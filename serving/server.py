@@ -20,7 +20,9 @@ flags.DEFINE_string("model_base_path", None, "A folder of numbered versions.", f
 flags.DEFINE_string("model_config_file", None, "A models.config, in place of those two.", flag_values=FLAGS)
 flags.DEFINE_string("host", "127.0.0.1", "The address to listen on. There is no login.", flag_values=FLAGS)
 flags.DEFINE_integer("port", 8500, "0 picks a free port.", 0, 65535, flag_values=FLAGS)
-flags.DEFINE_float("file_system_poll_wait_seconds", 1, "How often to look for versions.", 0.01, flag_values=FLAGS)
+flags.DEFINE_float(
+    "file_system_poll_wait_seconds", 1, "How often to look for versions.", 0.01, flag_values=FLAGS
+)
 flags.DEFINE_integer("max_message_mib", 32, "Larger requests are refused.", 1, 2047, flag_values=FLAGS)
 flags.DEFINE_integer("max_waiting", 64, "More waiting requests are refused.", 0, flag_values=FLAGS)
 

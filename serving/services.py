@@ -24,7 +24,9 @@ INVALID = grpc.StatusCode.INVALID_ARGUMENT
 NOT_FOUND = grpc.StatusCode.NOT_FOUND
 
 
-class Services(prediction_service_pb2_grpc.PredictionServiceServicer, model_service_pb2_grpc.ModelServiceServicer):
+class Services(
+    prediction_service_pb2_grpc.PredictionServiceServicer, model_service_pb2_grpc.ModelServiceServicer
+):
     """Serves the models of `watchers`, by name. No tensor may unpack to more than `most_bytes`."""
 
     def __init__(self, watchers: Mapping[str, Watcher], most_bytes: int) -> None:
@@ -39,7 +41,9 @@ class Services(prediction_service_pb2_grpc.PredictionServiceServicer, model_serv
         model = self._model(request.model_spec, response.model_spec, context)
         name = response.model_spec.signature_name = request.model_spec.signature_name or DEFAULT_SIGNATURE
         if name not in model.signatures or name.startswith("__"):
-            context.abort(grpc.StatusCode.FAILED_PRECONDITION, f"Serving signature key {name[:100]!r} not found.")
+            context.abort(
+                grpc.StatusCode.FAILED_PRECONDITION, f"Serving signature key {name[:100]!r} not found."
+            )
         signature, chosen = model.signatures[name], list(request.output_filter)
         if len(set(chosen)) < len(chosen) or not set(chosen) <= set(signature.outputs):
             context.abort(INVALID, f"output_filter may name each of {sorted(signature.outputs)} once.")
@@ -56,7 +60,9 @@ class Services(prediction_service_pb2_grpc.PredictionServiceServicer, model_serv
             context.abort(INVALID, 'metadata_field must be ["signature_def"].')
         response = get_model_metadata_pb2.GetModelMetadataResponse()
         model = self._model(request.model_spec, response.model_spec, context)
-        response.metadata["signature_def"].Pack(get_model_metadata_pb2.SignatureDefMap(signature_def=model.signatures))
+        response.metadata["signature_def"].Pack(
+            get_model_metadata_pb2.SignatureDefMap(signature_def=model.signatures)
+        )
         return response
 
     def GetModelStatus(self, request: Any, context: Any) -> get_model_status_pb2.GetModelStatusResponse:
@@ -90,11 +96,15 @@ class Services(prediction_service_pb2_grpc.PredictionServiceServicer, model_serv
         else:
             version = spec.version.value if spec.HasField("version") else max(loaded, default=-1)
         if version not in loaded:
-            context.abort(NOT_FOUND, f"Servable not found for request: {spec.name} has versions {sorted(loaded)}.")
+            context.abort(
+                NOT_FOUND, f"Servable not found for request: {spec.name} has versions {sorted(loaded)}."
+            )
         answer.name, answer.version.value = spec.name, version
         return loaded[version]
 
-    def _inputs(self, request: predict_pb2.PredictRequest, signature: meta_graph_pb2.SignatureDef) -> dict[str, np.ndarray]:
+    def _inputs(
+        self, request: predict_pb2.PredictRequest, signature: meta_graph_pb2.SignatureDef
+    ) -> dict[str, np.ndarray]:
         if set(request.inputs) != set(signature.inputs):
             raise BadRequest(f"The inputs must be exactly {sorted(signature.inputs)}.")
         inputs = {}

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from tensorflow.core.framework import tensor_pb2, types_pb2
@@ -22,7 +23,7 @@ def fill(proto: tensor_pb2.TensorProto, array: np.ndarray) -> None:
     for size in array.shape:
         proto.tensor_shape.dim.add(size=size)
     values = array.ravel().tolist()
-    if array.dtype == object and values and isinstance(values[0], str):
+    if array.dtype.hasobject and values and isinstance(values[0], str):
         values = map(str.encode, values)
     getattr(proto, _TYPES[proto.dtype][1]).extend(values)
 
@@ -39,7 +40,7 @@ def to_array(proto: tensor_pb2.TensorProto, most_bytes: float = math.inf) -> np.
         raise ValueError("its shape is too large")
     size = math.prod(shape)
     if content := proto.tensor_content:
-        if dtype == object or len(content) != size * dtype.itemsize:
+        if dtype.hasobject or len(content) != size * dtype.itemsize:
             raise ValueError("its tensor_content does not fit its shape")
         return np.frombuffer(content, dtype).reshape(shape)
     values = getattr(proto, field)[:]
@@ -47,8 +48,8 @@ def to_array(proto: tensor_pb2.TensorProto, most_bytes: float = math.inf) -> np.
         raise ValueError(f"it has {len(values)} values for {size} cells")
     if len(values) < size:
         # The protocol lets the last value stand for all that follow.
-        last = values[-1] if values else b"" if dtype == object else 0
-        if dtype == object and len(last) * size > most_bytes:
+        last: Any = values[-1] if values else b"" if dtype.hasobject else 0
+        if dtype.hasobject and len(last) * size > most_bytes:
             raise ValueError("its repeated text is too large")
         values += [last] * (size - len(values))
     return np.fromiter(values, dtype, size).reshape(shape)

@@ -29,15 +29,23 @@ class Watcher:
         self.statuses: Mapping[int, Status] = {}
         self._broken: dict[int, object] = {}
         if not Path(config.base_path).is_dir():
-            raise UserError(f"{config.base_path}: no such folder. Give the base path that holds the versions.")
-        if Path(config.base_path, "saved_model.pb").exists() or locations.versions(Path(config.base_path, "export")):
-            raise UserError(f"{config.base_path}: is not a base path. Give the folder of numbered versions, such as RUN/export.")
+            raise UserError(
+                f"{config.base_path}: no such folder. Give the base path that holds the versions."
+            )
+        if Path(config.base_path, "saved_model.pb").exists() or locations.versions(
+            Path(config.base_path, "export")
+        ):
+            raise UserError(
+                f"{config.base_path}: is not a base path. Give a folder of versions, such as RUN/export."
+            )
 
     def poll(self) -> None:
         """Loads and warms what is new before it lets go of anything, and passes over broken versions."""
         folders = locations.versions(Path(self.config.base_path))
         # A broken folder is tried again once it changes: someone may still have been copying it.
-        self._broken = {v: seen for v, seen in self._broken.items() if v in folders and seen == _listing(folders[v])}
+        self._broken = {
+            v: seen for v, seen in self._broken.items() if v in folders and seen == _listing(folders[v])
+        }
         while True:
             wanted = model_config.wanted(self.config, folders.keys() - self._broken.keys())
             if not (missing := [version for version in wanted if version not in self.loaded]):

@@ -72,7 +72,9 @@ class Classifier:
         batches = (words for order in passes for words in np.array_split(order, _STEPS_A_PASS))
         for step, words in enumerate(batches):
             if len(words):
-                rate = self._config.head_learning_rate * (1 - step / (_STEPS_A_PASS * self._config.head_epochs))
+                rate = self._config.head_learning_rate * (
+                    1 - step / (_STEPS_A_PASS * self._config.head_epochs)
+                )
                 self._step(instances.features[words], states[words], advantage[words], np.float32(rate))
 
     def _descend(self, features: tf.Tensor, states: tf.Tensor, advantage: tf.Tensor, rate: tf.Tensor) -> None:
@@ -83,4 +85,6 @@ class Classifier:
             loss = tf.reduce_mean(tf.abs(advantage) * tf.nn.softplus(-tf.sign(advantage) * scores))
             loss += self._penalty * (tf.nn.l2_loss(head.observed) + tf.nn.l2_loss(head.structural))
         self._optimizer.learning_rate.assign(rate)
-        self._optimizer.apply([tf.convert_to_tensor(g) for g in tape.gradient(loss, head.trainable_variables)])
+        self._optimizer.apply(
+            [tf.convert_to_tensor(g) for g in tape.gradient(loss, head.trainable_variables)]
+        )

@@ -29,7 +29,9 @@ SHAPES = (
 )
 
 FLAGS = flags.FlagValues()
-flags.DEFINE_string("out", None, "The RUN folder to write; else the package's own is replaced.", flag_values=FLAGS)
+flags.DEFINE_string(
+    "out", None, "The RUN folder to write; else the package's own is replaced.", flag_values=FLAGS
+)
 
 
 def detokenised(text: str) -> str:
@@ -49,7 +51,9 @@ def main() -> None:
     frames: list[pd.DataFrame] = []
     for pair in PAIRS:
         read = read_public(f"mlqe-pe/{pair}/train")
-        texts = ((s.id, *map(detokenised, (s.source, s.translation, s.post_edit or ""))) for s in read.segments)
+        texts = (
+            (s.id, *map(detokenised, (s.source, s.translation, s.post_edit or ""))) for s in read.segments
+        )
         corpus = read.having(Segment(*fields) for fields in texts)  # type: ignore[arg-type]
         for shape in SHAPES:
             crowd = Crowd(SENTENCES, ranked_share=1.0, expert_noise=0.15, **shape)  # type: ignore[arg-type]

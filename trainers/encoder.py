@@ -40,14 +40,18 @@ def train_encoder(
     specs = {name: tf.TensorSpec(tensor.shape, tensor.dtype) for name, tensor in encoder.input.items()}
     encode = tf.function(lambda inputs: encoder(inputs, training=False), [specs], autograph=False)
 
-    @tf.function(input_signature=[specs, tf.TensorSpec([None, None], tf.int8), tf.TensorSpec([])], autograph=False)
+    @tf.function(
+        input_signature=[specs, tf.TensorSpec([None, None], tf.int8), tf.TensorSpec([])], autograph=False
+    )
     def step(inputs: dict[str, tf.Tensor], gold: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
         with tf.GradientTape() as tape:
             logits = encoder(inputs, training=True)[..., 0]
             losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(gold, tf.float32), logits)
             loss = tf.reduce_sum(tf.where(inputs["mask"], losses, 0.0))
         optimizer.learning_rate.assign(rate)
-        optimizer.apply([tf.convert_to_tensor(g) / budget for g in tape.gradient(loss, encoder.trainable_variables)])
+        optimizer.apply(
+            [tf.convert_to_tensor(g) / budget for g in tape.gradient(loss, encoder.trainable_variables)]
+        )
         return loss
 
     def outputs(corpus: Cached) -> np.ndarray:
@@ -63,9 +67,13 @@ def train_encoder(
         # The noise mixes segments of nearly the same length differently in each epoch.
         batches = list(batches_by_size(train.lengths + 3 * rng.random(len(train.lengths)), budget, 1024))
         total = 0.0
-        for i, (index, inputs) in enumerate(_padded(train, [batches[i] for i in rng.permutation(len(batches))])):
+        for i, (index, inputs) in enumerate(
+            _padded(train, [batches[i] for i in rng.permutation(len(batches))])
+        ):
             done = (epoch - 1 + i / len(batches)) / config.encoder_epochs
-            total += step(inputs, train.gold[index], np.float32(config.encoder_learning_rate * (1 - done))).numpy()
+            total += step(
+                inputs, train.gold[index], np.float32(config.encoder_learning_rate * (1 - done))
+            ).numpy()
         logits = outputs(dev)[:, 0]
         dev_loss = float(np.mean(np.logaddexp(0, logits) - dev.gold * logits))
         stage.record({"train_loss": float(total / len(train.gold)), "dev_loss": dev_loss}, -dev_loss)

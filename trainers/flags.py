@@ -14,7 +14,9 @@ def define(values: flags.FlagValues, configs: Mapping[str, object]) -> None:
     flags.DEFINE_string("config", "default", f"{', '.join(configs)}, or a YAML file.", flag_values=values)
     flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable.", flag_values=values)
     flags.DEFINE_integer("seed", None, "Takes the place of the config's seed.", flag_values=values)
-    flags.DEFINE_bool("overwrite", False, "Replace a finished RUN, once the new one is complete.", flag_values=values)
+    flags.DEFINE_bool(
+        "overwrite", False, "Replace a finished RUN, once the new one is complete.", flag_values=values
+    )
     command_line.define_encoding(values)
 
 

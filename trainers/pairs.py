@@ -35,7 +35,9 @@ def judged_pairs(sentences: Sequence[Sentence], counts: Sequence[np.ndarray] | N
         first, second = np.nonzero(met)
         times = met[first, second]
         weight = times * met.any(axis=1).sum() / max(times.sum(), 1)
-        columns.append((first + offset, second + offset, won[first, second] / times, weight, 0 * first + number))
+        columns.append(
+            (first + offset, second + offset, won[first, second] / times, weight, 0 * first + number)
+        )
         offset += len(sentence)
     first, second, target, weight, owner = map(np.concatenate, zip(*columns, strict=True))
     return Pairs(first, second, target.astype(np.float32), weight.astype(np.float32), owner)

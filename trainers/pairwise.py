@@ -33,7 +33,9 @@ def describe_all(sentences: Sequence[Sentence], config: RankerConfig) -> Describ
     )
     batches, offset = [], 0
     for start in range(0, len(sentences), _BATCH_SENTENCES):
-        batch = {k: v.numpy() for k, v in traced(as_tensors(sentences[start : start + _BATCH_SENTENCES])).items()}
+        batch = {
+            k: v.numpy() for k, v in traced(as_tensors(sentences[start : start + _BATCH_SENTENCES])).items()
+        }
         batches.append(batch | {"trail": batch["trail"] + offset})
         offset += len(batch["trail"])
     return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
@@ -78,16 +80,22 @@ def fit(
     @tf.function(input_signature=specs, autograph=False)
     def logits(steps: list[tf.Tensor], index: tf.Tensor) -> tf.Tensor:
         states = ranker.tower(steps)
-        return tf.gather(ranker.head.as_first(states), index[0]) + tf.gather(ranker.head.as_second(states), index[1])
+        return tf.gather(ranker.head.as_first(states), index[0]) + tf.gather(
+            ranker.head.as_second(states), index[1]
+        )
 
     @tf.function(input_signature=[*specs, *[tf.TensorSpec([None])] * 2, tf.TensorSpec([])], autograph=False)
-    def step(steps: list[tf.Tensor], index: tf.Tensor, target: tf.Tensor, weight: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
+    def step(
+        steps: list[tf.Tensor], index: tf.Tensor, target: tf.Tensor, weight: tf.Tensor, rate: tf.Tensor
+    ) -> tf.Tensor:
         with tf.GradientTape() as tape:
             losses = tf.nn.sigmoid_cross_entropy_with_logits(target, logits.python_function(steps, index))
             loss = tf.reduce_sum(weight * losses) / tf.reduce_sum(weight)
             penalised = loss + _penalty(ranker, config) / train.weight.sum()
         optimizer.learning_rate.assign(rate)
-        optimizer.apply([tf.convert_to_tensor(g) for g in tape.gradient(penalised, ranker.trainable_variables)])
+        optimizer.apply(
+            [tf.convert_to_tensor(g) for g in tape.gradient(penalised, ranker.trainable_variables)]
+        )
         return loss
 
     state = [*ranker.trainable_variables, *optimizer.variables]

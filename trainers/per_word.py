@@ -12,7 +12,7 @@ BATCH_SEGMENTS = 512
 
 Arrays = dict[str, np.ndarray]
 WordFunction = Callable[[Words, Words], Mapping[str, tf.Tensor]]
-"""Takes the words of sources and of their translations, and returns tensors with a row per translated word."""
+"""Takes the words of sources and of translations, and returns tensors with a row per translated word."""
 
 
 class PerWord:

@@ -15,7 +15,9 @@ from trainers.stage import log_result
 _log = logging.getLogger("postedit")
 
 
-def write(work: Path, live: LiveModel, metrics: Mapping[str, Any], data: Mapping[str, object]) -> dict[str, Any]:
+def write(
+    work: Path, live: LiveModel, metrics: Mapping[str, Any], data: Mapping[str, object]
+) -> dict[str, Any]:
     """Saves the model, its export and its metrics in `work`, and returns the metrics as they were saved."""
     saved = without_nan({"format_version": FORMAT_VERSION, **metrics})
     _log.info("Exporting.")

@@ -19,7 +19,9 @@ Loss = Callable[[np.ndarray, np.ndarray], np.ndarray]
 def sentence_f1_mult(counts: np.ndarray, _: np.ndarray) -> np.ndarray:
     """The paper's loss. A tag that the gold sentence lacks has no F1, so the other tag's F1 decides alone."""
     gold_ok, gold_bad = counts[..., :2].sum(axis=-1), counts[..., 2:].sum(axis=-1)
-    return 1 - np.where(gold_ok, word_metrics.f1_ok(counts), 1) * np.where(gold_bad, word_metrics.f1_bad(counts), 1)
+    return 1 - np.where(gold_ok, word_metrics.f1_ok(counts), 1) * np.where(
+        gold_bad, word_metrics.f1_bad(counts), 1
+    )
 
 
 LOSSES: dict[str, Loss] = {

@@ -39,7 +39,9 @@ def check_free(out: Path, overwrite: bool) -> None:
     if UNFINISHED in names and not (out / UNFINISHED / _JOB).exists():
         foreign = [path for path in (out / UNFINISHED).iterdir() if not path.name.startswith(".")]
         if foreign:
-            raise UserError(f"{out}: is not a run, and its {UNFINISHED} would be replaced. Choose another --out.")
+            raise UserError(
+                f"{out}: is not a run, and its {UNFINISHED} would be replaced. Choose another --out."
+            )
 
 
 @contextlib.contextmanager
@@ -52,10 +54,13 @@ def writing(out: Path, config: Any, data: Mapping[str, object], overwrite: bool)
     except filelock.Timeout:
         raise UserError(f"{out}: another process is training into it. Choose another --out.") from None
     with lock:
-        check_free(out, overwrite)
+        job = json.dumps({"config": to_yaml(config), "data": data})
         if (work / "metrics.json").exists() and not (out / "metrics.json").exists():
-            _publish(work, out)  # A crash came while complete results were being moved up.
-        _start(work, json.dumps({"config": to_yaml(config), "data": data}), overwrite)
+            # A crash came while complete results were being moved up. Only the same job may redo them.
+            _publish(work, out)
+            overwrite = overwrite or (work / _JOB).read_text(encoding="utf-8") == job
+        check_free(out, overwrite)
+        _start(work, job, overwrite)
         (work / "config.yaml").write_text(to_yaml(config), encoding="utf-8")
         yield work
         _publish(work, out)

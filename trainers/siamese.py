@@ -13,7 +13,9 @@ from configs import command_line, loading, ranker
 from trainers import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
-flags.DEFINE_string("data", None, "TRAILS with a rank or score column, or --votes.", flag_values=FLAGS, required=True)
+flags.DEFINE_string(
+    "data", None, "TRAILS with a rank or score column, or --votes.", flag_values=FLAGS, required=True
+)
 flags.DEFINE_string("dev", None, "Judged TRAILS to validate on; else part of --data.", flag_values=FLAGS)
 command_line.define_votes(FLAGS)
 trainer_flags.define(FLAGS, ranker.NAMED)

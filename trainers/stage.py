@@ -39,14 +39,22 @@ class Stage:
         variables: Sequence[keras.Variable],
         kept: Sequence[keras.Variable],
     ) -> None:
-        self._folder, self._name, self._steps, self._variables, self._kept = folder, name, steps, variables, kept
+        self._folder, self._name, self._steps, self._variables, self._kept = (
+            folder,
+            name,
+            steps,
+            variables,
+            kept,
+        )
         self.history: list[dict[str, float]] = []
         self.arrays: list[np.ndarray] = []
         self._merits: list[float] = []
         self._best: list[np.ndarray] = []
         if folder and self._path.exists():
             self._restore()
-        self._bar = tqdm.tqdm(desc=name, total=steps, initial=len(self.history), disable=not folder, unit="step")
+        self._bar = tqdm.tqdm(
+            desc=name, total=steps, initial=len(self.history), disable=not folder, unit="step"
+        )
 
     @property
     def best_step(self) -> int:
@@ -65,7 +73,9 @@ class Stage:
         if self._folder:
             self._save()
             self._plot(len(self.history))
-        self._bar.set_postfix({name: f"{value:.3f}" for name, value in list(scores.items())[-2:]}, refresh=False)
+        self._bar.set_postfix(
+            {name: f"{value:.3f}" for name, value in list(scores.items())[-2:]}, refresh=False
+        )
         self._bar.update()
         if len(self.history) == self._steps:
             self._bar.close()
@@ -80,7 +90,9 @@ class Stage:
 
     def _save(self) -> None:
         groups = {"now": [v.numpy() for v in self._variables], "best": self._best, "other": self.arrays}
-        arrays: dict[str, Any] = {f"{name} {i}": a for name, group in groups.items() for i, a in enumerate(group)}
+        arrays: dict[str, Any] = {
+            f"{name} {i}": a for name, group in groups.items() for i, a in enumerate(group)
+        }
         with replacing(self._path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, history=json.dumps([self.history, self._merits]), **arrays)
 
@@ -88,7 +100,8 @@ class Stage:
         with np.load(self._path) as saved:
             self.history, self._merits = json.loads(str(saved["history"]))
             now, self._best, self.arrays = (
-                [saved[key] for key in saved if key.startswith(f"{name} ")] for name in ("now", "best", "other")
+                [saved[key] for key in saved if key.startswith(f"{name} ")]
+                for name in ("now", "best", "other")
             )
         for variable, value in zip(self._variables, now, strict=True):
             variable.assign(value)

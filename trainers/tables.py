@@ -92,10 +92,14 @@ class Tables:
         index, distinct = pd.factorize(keys.ravel())
         width = 1 if tags is None else 2
         cells = index if tags is None else 2 * index + np.repeat(tags, keys.shape[1])
-        by_fold = self._by_fold(np.ones(len(index)), np.repeat(folds, keys.shape[1]), cells, width * len(distinct))
+        by_fold = self._by_fold(
+            np.ones(len(index)), np.repeat(folds, keys.shape[1]), cells, width * len(distinct)
+        )
         self._keep(name, Tally.of(distinct, by_fold, width))
 
-    def _by_fold(self, counts: np.ndarray, folds: np.ndarray, cells: np.ndarray, size: int) -> scipy.sparse.csr_array:
+    def _by_fold(
+        self, counts: np.ndarray, folds: np.ndarray, cells: np.ndarray, size: int
+    ) -> scipy.sparse.csr_array:
         return scipy.sparse.csr_array((counts, (folds, cells)), (self._fold_count, size), np.float32)
 
     def _learn_links(self, good: Corpus) -> None:
@@ -149,7 +153,11 @@ def _running_text(_: Words, words: Words) -> dict[str, tf.Tensor]:
 
 def _link_candidates(source: Words, words: Words) -> dict[str, tf.Tensor]:
     near = alignment.candidates(source, words)
-    return {"word": language.spell(words).word, "source": near.of(language.spell(source).word), "prior": near.prior}
+    return {
+        "word": language.spell(words).word,
+        "source": near.of(language.spell(source).word),
+        "prior": near.prior,
+    }
 
 
 def _drained(parts: list[np.ndarray]) -> np.ndarray:

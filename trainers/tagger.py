@@ -1,5 +1,6 @@
 """Trains a tagger, from a corpus to a RUN folder."""
 
+import itertools
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -55,12 +56,14 @@ def prepare(train: Corpus, dev: Corpus | None, config: TaggerConfig) -> tuple[Co
         )
     if dev is None:
         hidden = held_out(train.sources, config.held_out, config.seed)
-        train, dev = (train.having(train.segments[i] for i in np.flatnonzero(rows)) for rows in (~hidden, hidden))
+        train, dev = (train.having(itertools.compress(train.segments, rows)) for rows in (~hidden, hidden))
     dev = labels.labelled(dev, split_texts, ignore_case=config.ignore_case)
     if not len(gold_tags(dev)):
         raise UserError(f"{dev.name}: every translation is empty. Give --dev a corpus with words to tag.")
     if np.ptp(gold_tags(train)) == 0:
-        raise UserError(f"{train.name}: all words have the same tag. Check that the post-edits are the right ones.")
+        raise UserError(
+            f"{train.name}: all words have the same tag. Check that the post-edits are the right ones."
+        )
     return train, dev
 
 
@@ -72,7 +75,10 @@ def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = 
     tagger = Tagger(config, tables.layers)
     inputs = [tables.out_of_fold(tagger.word_inputs), PerWord(tagger.word_inputs, dev.tokenized)(dev)]
     del tables
-    cached = [Cached(i, gold_tags(corpus), word_counts(corpus)) for i, corpus in zip(inputs, (train, dev), strict=True)]
+    cached = [
+        Cached(i, gold_tags(corpus), word_counts(corpus))
+        for i, corpus in zip(inputs, (train, dev), strict=True)
+    ]
     if tagger.encoder is None:
         features = tuple(corpus.inputs["indicators"] for corpus in cached)
     else:

@@ -14,7 +14,9 @@ from trainers import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("train", None, "A CORPUS with tags or post-edits.", flag_values=FLAGS, required=True)
-flags.DEFINE_string("dev", None, "A CORPUS to choose and calibrate on; else part of --train.", flag_values=FLAGS)
+flags.DEFINE_string(
+    "dev", None, "A CORPUS to choose and calibrate on; else part of --train.", flag_values=FLAGS
+)
 trainer_flags.define(FLAGS, tagger.NAMED)
 
 

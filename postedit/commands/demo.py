@@ -10,8 +10,12 @@ from absl import flags
 
 ARGUMENTS: list[str] = []
 FLAGS = flags.FlagValues()
-flags.DEFINE_string("data", None, "mlqe-pe/PAIR, or a CORPUS; else a model-written example.", flag_values=FLAGS)
-flags.DEFINE_string("out", None, "A folder to keep the two runs in; else they are removed.", flag_values=FLAGS)
+flags.DEFINE_string(
+    "data", None, "mlqe-pe/PAIR, or a CORPUS; else a model-written example.", flag_values=FLAGS
+)
+flags.DEFINE_string(
+    "out", None, "A folder to keep the two runs in; else they are removed.", flag_values=FLAGS
+)
 
 
 def main() -> None:

@@ -15,7 +15,9 @@ from configs.errors import UserError
 
 ARGUMENTS = ["CORPUS or TRAILS"]
 FLAGS = flags.FlagValues()
-flags.DEFINE_multi_string("model", None, f"One or two of: {command_line.MODEL}.", flag_values=FLAGS, required=True)
+flags.DEFINE_multi_string(
+    "model", None, f"One or two of: {command_line.MODEL}.", flag_values=FLAGS, required=True
+)
 flags.DEFINE_string("output", None, "A .json file.", flag_values=FLAGS)
 command_line.define_ignore_case(FLAGS)
 command_line.define_votes(FLAGS)

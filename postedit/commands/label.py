@@ -35,7 +35,12 @@ def main(name: str) -> None:
     with_hter = output.suffix.lower() != ".tags"
     segments = labels.labelled(bare, split, ignore_case=FLAGS.ignore_case, with_hter=with_hter).segments
     records = (
-        {"id": s.id, "words": words, "tags": [TAG_NAMES[tag] for tag in s.tags or b""], "hter": round(s.hter or 0, 6)}
+        {
+            "id": s.id,
+            "words": words,
+            "tags": [TAG_NAMES[tag] for tag in s.tags or b""],
+            "hter": round(s.hter or 0, 6),
+        }
         for s, words in zip(segments, split(bare.translations), strict=True)
     )
     writing.write_tags(records, output)

@@ -18,7 +18,9 @@ ARGUMENTS = ["TRAILS"]
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("model", DEFAULT_RANKER, f"A ranker: {command_line.MODEL}.", flag_values=FLAGS)
 flags.DEFINE_string("output", None, "A .csv, .tsv, .jsonl or .xlsx file.", flag_values=FLAGS)
-flags.DEFINE_bool("best", False, "Give only each sentence's best version, the least sure first.", flag_values=FLAGS)
+flags.DEFINE_bool(
+    "best", False, "Give only each sentence's best version, the least sure first.", flag_values=FLAGS
+)
 flags.DEFINE_bool("workers", False, "Give each worker's estimated effect on quality.", flag_values=FLAGS)
 command_line.define_votes(FLAGS)
 command_line.define_encoding(FLAGS)
@@ -51,6 +53,8 @@ def main(name: str) -> None:
         writing.write_separated(frame, stream)
         stream.detach()
     elif FLAGS.best or FLAGS.workers:
-        views.show_frame(frame, ["sentence_id", "confidence", "text", "runner_up"] if FLAGS.best else list(frame))
+        views.show_frame(
+            frame, ["sentence_id", "confidence", "text", "runner_up"] if FLAGS.best else list(frame)
+        )
     else:
         views.show_rankings(trails.sentences, columns)

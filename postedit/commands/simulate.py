@@ -13,7 +13,9 @@ ARGUMENTS = ["[CORPUS]"]
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("output", None, "A .csv, .tsv, .jsonl or .xlsx file.", flag_values=FLAGS, required=True)
 flags.DEFINE_integer("sentences", 1758, "The most sentences to take from the corpus.", 1, flag_values=FLAGS)
-flags.DEFINE_float("ranked_share", 0.2696, "The share of sentences that the expert ranks.", 0, 1, flag_values=FLAGS)
+flags.DEFINE_float(
+    "ranked_share", 0.2696, "The share of sentences that the expert ranks.", 0, 1, flag_values=FLAGS
+)
 flags.DEFINE_integer("workers", 60, "The size of the crowd.", 1, 100_000, flag_values=FLAGS)
 flags.DEFINE_integer("rounds", 4, "The most edits that a sentence gets.", 1, 900, flag_values=FLAGS)
 flags.DEFINE_integer("seed", 0, "The same seed gives the same crowd.", flag_values=FLAGS)

@@ -1,0 +1,19 @@
+# Each command sets up its own virtual environment, and again when setup.py changes.
+PYTHON ?= python3
+
+.PHONY: demo test
+
+demo: .venv-demo/ready
+	.venv-demo/bin/postedit demo $(if $(DATA),--data "$(DATA)")
+
+test: .venv-test/ready
+	.venv-test/bin/ruff check .
+	.venv-test/bin/ruff format --check .
+	.venv-test/bin/mypy
+	.venv-test/bin/python -m pytest -q
+
+.venv-test/ready: EXTRAS = [test]
+.venv-%/ready: setup.py
+	$(PYTHON) -m venv .venv-$*
+	.venv-$*/bin/python -m pip install --quiet --editable ".$(EXTRAS)"
+	touch $@

@@ -1,0 +1,112 @@
+"""Small runs that the whole suite shares, trained once on the model-written example corpus."""
+
+import importlib
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import hypothesis
+import pytest
+
+import postedit
+from configs.command_line import quiet_tensorflow
+from corpora.reading import EXAMPLE, read_corpus
+from corpora.simulation import Crowd, simulate
+from corpora.writing import write_table
+
+quiet_tensorflow()
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=40, database=None
+)
+hypothesis.settings.load_profile("seeded")
+ROOT = Path(__file__).parents[1]
+os.environ["PYTHONPATH"] = str(ROOT)
+
+
+@pytest.fixture(scope="session")
+def crowd_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("crowd") / "crowd.csv"
+    write_table(simulate(read_corpus(EXAMPLE), Crowd(ranked_share=1.0, workers=12)), path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def runs(tmp_path_factory, crowd_file):
+    """Returns the RUN folder of a name, and trains it the first time."""
+    folder = tmp_path_factory.mktemp("runs")
+    trainers = {
+        "tagger": lambda out: postedit.train_tagger(EXAMPLE, out, iterations=2),
+        "paper": lambda out: postedit.train_tagger(EXAMPLE, out, config="paper", iterations=3),
+        "ranker": lambda out: postedit.train_ranker(crowd_file, out, epochs=3),
+        "paper_lstm": lambda out: postedit.train_ranker(crowd_file, out, config="paper_lstm", epochs=3),
+        "paper_dnn": lambda out: postedit.train_ranker(crowd_file, out, config="paper_dnn", epochs=3),
+    }
+
+    def run(name):
+        if not (folder / name).exists():
+            trainers[name](folder / name)
+        return folder / name
+
+    return run
+
+
+@pytest.fixture(scope="session", params=["tagger", "paper"])
+def any_tagger(request, runs):
+    return postedit.load(runs(request.param))
+
+
+@pytest.fixture(scope="session", params=["ranker", "paper_lstm", "paper_dnn"])
+def any_ranker(request, runs):
+    return postedit.load(runs(request.param))
+
+
+@pytest.fixture(scope="session")
+def ranker(runs):
+    return postedit.load(runs("ranker"))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if "POSTEDIT_DATA" not in os.environ:
+        pytest.skip("POSTEDIT_DATA does not name a folder of real corpora")
+    return Path(os.environ["POSTEDIT_DATA"])
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    """Runs `postedit ...`, or a module such as `export.push`, in this process."""
+
+    def run(name, *arguments):
+        from configs import command_line
+        from postedit import cli
+
+        module = importlib.import_module(name if "." in name else f"postedit.commands.{name}")
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["postedit", *([] if "." in name else [name]), *map(str, arguments)])
+        module.FLAGS.unparse_flags()
+        with pytest.raises(SystemExit) as stop:
+            if "." in name:
+                command_line.run(module.main, module.FLAGS, module.__doc__, getattr(module, "ARGUMENTS", ()))
+            else:
+                cli.main()
+        logging.getLogger("postedit").handlers.clear()
+        return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, content):
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        return tmp_path / name
+
+    return write_file

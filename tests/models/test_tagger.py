@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from corpora.reading import EXAMPLE, read_corpus
+
+SEGMENTS = [(s.source, s.translation) for s in read_corpus(EXAMPLE).segments[:12]]
+SEGMENTS += [
+    ("", ""),
+    ("Cancel", ""),
+    ("", "Abbrechen"),
+    ("word " * 70, "Wort " * 90),
+    ("[SEP] </s>", "<mask> [SEP]"),
+]
+
+
+@given(rows=st.lists(st.sampled_from(SEGMENTS), min_size=1, max_size=6))
+def test_an_answer_does_not_depend_on_its_batch(any_tagger, rows):
+    for row, together in zip(rows, any_tagger.tag(*zip(*rows, strict=True)), strict=True):
+        (alone,) = any_tagger.tag([row[0]], [row[1]])
+        assert (alone["words"], alone["tags"]) == (together["words"], together["tags"])
+        numbers = [[r["hter"], *r["bad_probability"]] for r in (alone, together)]
+        np.testing.assert_allclose(*numbers, atol=1e-5)
+
+
+@pytest.mark.parametrize("tokenized", [False, True])
+def test_empty_text(any_tagger, tokenized):
+    records = any_tagger.tag(["Cancel", "", " "], ["", "", "  "], tokenized)
+    assert [(record["words"], record["hter"]) for record in records] == [([], 1), ([], 0), ([], 0)]
+    nothing = {name: np.array([], object) for name in ("source", "translation")}
+    assert any_tagger.model.predict("serving_default", nothing)["tags"].shape == (0, 0)
+
+
+def test_every_word_of_the_longest_segment_is_judged(any_tagger):
+    (record,) = any_tagger.tag(["Save the file. " * 1300], ["Retten Sie die Akte." * 1000])
+    assert len(record["tags"]) == 5000 and min(record["bad_probability"]) > 0
+    assert "BAD" in record["tags"][-50:]
+
+
+def test_it_learns_the_errors_of_its_corpus(any_tagger):
+    (record,) = any_tagger.tag(["Please open the file."], ["Bitte öffnen Sie die Akte."])
+    assert record["words"][np.argmax(record["bad_probability"])] == "Akte"
+
+
+def test_a_bad_word_is_always_likelier_bad_than_an_ok_one(any_tagger):
+    records = any_tagger.tag(*zip(*SEGMENTS, strict=True))
+    tags, probability = (
+        np.array([x for r in records for x in r[name]]) for name in ("tags", "bad_probability")
+    )
+    assert probability[tags == "BAD"].min() >= probability[tags == "OK"].max()

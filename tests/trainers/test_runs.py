@@ -1,0 +1,160 @@
+"""What a RUN folder holds, and that no crash or mistake costs one."""
+
+import json
+import shutil
+from pathlib import Path
+
+import filelock
+import keras
+import numpy as np
+import pytest
+from tensorboard.backend.event_processing.plugin_event_accumulator import EventAccumulator
+
+import postedit
+from configs.ranker import NAMED
+from corpora.reading import EXAMPLE, read_corpus
+from corpora.trails import read_trails
+from trainers import pairwise, run_folder, stage, tagger
+from trainers.pairs import judged_pairs
+
+NAMES = ["tagger", "paper", "ranker", "paper_lstm", "paper_dnn"]
+
+
+def metrics(run):
+    return json.loads((run / "metrics.json").read_text())
+
+
+def curves(run):
+    logs = EventAccumulator(str(run / "logs"), {"tensors": 0}).Reload()
+    return {tag: [event.step for event in logs.Tensors(tag)] for tag in logs.Tags()["tensors"]}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_run_holds_what_the_manual_says(name, runs):
+    run = runs(name)
+    assert sorted(path.name for path in run.iterdir()) == [
+        "config.yaml",
+        "export",
+        "logs",
+        "metrics.json",
+        "model.keras",
+    ]
+    card = json.loads((run / "export/1/assets.extra/model_card.json").read_text())
+    assert card["format_version"] == metrics(run)["format_version"] == 1
+    assert card["metrics"] == metrics(run)["dev"] and len(card["data"]["train"]["sha256"]) == 64
+    assert {"tensorflow", "keras"} <= card["libraries"].keys() and "seed" in card["config"]
+    found = curves(run)
+    assert "_hparams_/session_start_info" in found
+    assert found["v-dagger/f1_mult" if card["kind"] == "tagger" else "siamese/dev_loss"][:2] == [1, 2]
+
+
+@pytest.mark.parametrize(("name", "stops"), [("tagger", [3, 4]), ("ranker", [2, 2])])
+def test_an_interrupted_run_ends_as_an_unbroken_one(
+    name, stops, runs, crowd_file, command, tmp_path, monkeypatch
+):
+    """It is also repeated from its own config.yaml, and stopped once in each of its stages."""
+    data = (
+        ["trainers.vdagger", "--train", EXAMPLE]
+        if name == "tagger"
+        else ["trainers.siamese", "--data", crowd_file]
+    )
+    arguments, save, saved = (
+        [*data, "--out", tmp_path / "run", "--config", runs(name) / "config.yaml"],
+        stage.Stage._save,
+        [],
+    )
+
+    def save_and_stop(self):
+        save(self)
+        saved.append(self)
+        if len(saved) in np.cumsum(stops):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(stage.Stage, "_save", save_and_stop)
+    assert [command(*arguments).status for _ in stops] == [130, 130]
+    assert "not finished" in command("evaluate", EXAMPLE, "--model", tmp_path / "run").err
+    assert "unfinished run with other settings" in command(*arguments, "--seed", 1).err
+    assert command(*arguments).status == 0
+    assert len(saved) == (8 if name == "tagger" else 6)
+    assert metrics(tmp_path / "run") == metrics(runs(name))
+    assert curves(tmp_path / "run") == curves(runs(name))
+    ours, theirs = (
+        keras.saving.load_model(run / "model.keras").get_weights() for run in (tmp_path / "run", runs(name))
+    )
+    assert all(np.array_equal(a, b) for a, b in zip(ours, theirs, strict=True))
+
+
+def write_results(out, text, overwrite=True):
+    with run_folder.writing(out, NAMED["default"], {"text": text}, overwrite) as work:
+        for name in ("model.keras", "export/1/saved_model.pb", "logs/events"):
+            (work / name).parent.mkdir(parents=True, exist_ok=True)
+            (work / name).write_text(text)
+        run_folder.write_metrics(work, {"text": text})
+
+
+@pytest.mark.parametrize("crash_at", range(len(run_folder.RESULTS)))
+def test_a_crash_while_results_move_up_loses_nothing(crash_at, tmp_path, monkeypatch):
+    write_results(tmp_path, "old")
+    rename, calls = Path.rename, iter(range(9))
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Path, "rename", lambda *paths: 1 / (next(calls) - crash_at) and rename(*paths))
+        write_results(tmp_path, "new")
+    assert not (tmp_path / "metrics.json").exists()
+    with pytest.raises(postedit.UserError, match="holds a finished run"):
+        write_results(tmp_path, "third", overwrite=False)
+    assert (
+        metrics(tmp_path) == {"text": "new"} and (tmp_path / "export/1/saved_model.pb").read_text() == "new"
+    )
+
+
+def test_a_finished_run_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_path):
+    write_results(tmp_path, "old")
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(postedit.UserError, match="--overwrite"):
+        write_results(tmp_path, "new", overwrite=False)
+    with pytest.raises(KeyboardInterrupt), run_folder.writing(tmp_path, NAMED["default"], {}, True):
+        raise KeyboardInterrupt
+    assert metrics(tmp_path) == {"text": "old"}
+    write_results(tmp_path, "new")
+    assert metrics(tmp_path) == {"text": "new"} and (tmp_path / "notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize("name", ["logs", "unfinished"])
+def test_a_folder_that_is_not_a_run_is_left_alone(name, tmp_path):
+    (tmp_path / name).mkdir()
+    (tmp_path / name / "mine.txt").touch()
+    with pytest.raises(postedit.UserError, match="is not a run"):
+        write_results(tmp_path, "new")
+    assert (tmp_path / name / "mine.txt").exists()
+
+
+def test_two_trainers_cannot_share_a_folder(tmp_path):
+    with filelock.FileLock(tmp_path / ".lock"), pytest.raises(postedit.UserError, match="another process"):
+        write_results(tmp_path, "new")
+
+
+def test_a_run_of_a_later_format_is_refused(runs, tmp_path):
+    run = shutil.copytree(runs("paper_dnn"), tmp_path / "run")
+    (run / "export/1/assets.extra/model_card.json").write_text('{"format_version": 2}')
+    with pytest.raises(postedit.UserError, match=r"format version 2.*Upgrade"):
+        postedit.load(run)
+
+
+def test_held_out_segments_share_no_source_with_training():
+    corpus = read_corpus(EXAMPLE)
+    train, dev = tagger.prepare(corpus.having([*corpus.segments] * 2), None, tagger.TaggerConfig())
+    assert (len(train.segments), len(dev.segments)) == (180, 20) and not set(train.sources) & set(dev.sources)
+
+
+@pytest.mark.parametrize("name", ["ranker", "paper_lstm", "paper_dnn"])
+def test_training_moves_every_weight_of_a_ranker_and_beats_chance(name, crowd_file, runs):
+    trained, sentences = (
+        keras.saving.load_model(runs(name) / "model.keras"),
+        read_trails(crowd_file).sentences,
+    )
+    config = trained.settings
+    stage.seed_everything(config.seed)
+    fresh = pairwise.new_ranker(pairwise.describe_all(sentences, config), judged_pairs(sentences), config)
+    for before, after in zip(fresh.trainable_weights, trained.trainable_weights, strict=True):
+        assert before.shape == after.shape and not np.array_equal(before, after), before.path
+    assert metrics(runs(name))["dev"]["accuracy"] > 0.65
