@@ -27,7 +27,7 @@ class RankerConfig:
     learning_rate: float = within(0.02, 1e-6, 1)
     l2: float = within(30.0, 0)
     worker_l2: float = within(3.0, 0)
-    tower_l2: float = within(3.0, 0)
+    tower_l2: float = within(30.0, 0)
     # "best" keeps the epoch with the lowest dev loss. "refit" trains once more, on the held-out part too.
     keep: Literal["best", "last", "refit"] = "refit"
 

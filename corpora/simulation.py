@@ -38,6 +38,8 @@ class Crowd:
     independent: float = 0.0
     # The share of words that a worker changes for taste, with no effect on quality.
     rewording: float = 0.0
+    # The share of words that a worker with no skill at all would damage.
+    slips: float = 0.25
     # Standard deviations, in stars and in share of wrong words.
     rating_noise: float = 0.8
     expert_noise: float = 0.05
@@ -124,7 +126,7 @@ class _Sentence:
     def _edit(self, parent: _Version, index: int, worker: _Worker) -> _Version:
         rng, careless = self._rng, (1 - worker.skill) ** 2
         version = self._mended(parent, worker.skill, worker.name)
-        self._damage(version, 0.25 * careless, typos=True)
+        self._damage(version, self._crowd.slips * careless, typos=True)
         self._reword(version)
         spoken = [i for i, word in enumerate(version.words) if word]
         if spoken and rng.random() < 0.3 * careless:

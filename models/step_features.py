@@ -9,6 +9,8 @@ from models.versions import Versions
 from models.words import Words, split_words
 
 _NAN = float("nan")
+# Edit distance is quadratic, so it reads the start of a text that is far longer than any sentence.
+_MOST_WORDS_COMPARED = 500
 
 
 def step_features(versions: Versions, config: RankerConfig) -> dict[str, tf.Tensor]:
@@ -32,6 +34,7 @@ def step_features(versions: Versions, config: RankerConfig) -> dict[str, tf.Tens
 def _edit_distance(versions: Versions, words: Words) -> tf.Tensor:
     """Returns the Levenshtein distance in words from each version's parent."""
     keys = tf.RaggedTensor.from_row_lengths(text_keys(words.text), words.lengths, validate=False)
+    keys = keys[:, :_MOST_WORDS_COMPARED]
     return tf.edit_distance(keys.to_sparse(), tf.gather(keys, versions.parent).to_sparse(), normalize=False)
 
 

@@ -17,15 +17,19 @@ from configs import command_line, ranker
 from serving import locations
 from trainers import flags as trainer_flags
 
-CONFIG = dataclasses.replace(ranker.NAMED["default"], workers=False, times_and_ratings=False, keep="last")
+# Strong penalties spread the weight over all the features that agree, where a close fit would play them
+# against each other in ways that hold only in the simulation.
+CONFIG = dataclasses.replace(
+    ranker.NAMED["default"], workers=False, times_and_ratings=False, keep="last", l2=5000.0, tower_l2=100.0
+)
 SENTENCES = 150
-# Real histories differ in shape, so the ranker meets several: the paper's workflow, many separate edits
-# of one translation, competing translations with few edits, and long chains of small changes.
+# Real histories differ, so the ranker meets several kinds: the paper's workflow, many separate edits of
+# one translation, competing translations with few edits, and long chains. In some, edits often do harm.
 SHAPES = (
     {"machines": 2, "rounds": 4, "rewording": 0.03},
-    {"machines": 1, "rounds": 12, "go_on": 0.95, "independent": 1.0, "rewording": 0.1},
+    {"machines": 1, "rounds": 12, "go_on": 0.95, "independent": 1.0, "rewording": 0.05, "slips": 1.0},
     {"machines": 4, "rounds": 8, "go_on": 0.8, "independent": 1.0, "rewording": 0.2, "rating_noise": 3.0},
-    {"machines": 1, "rounds": 6, "go_on": 0.7, "rating_noise": 2.0},
+    {"machines": 1, "rounds": 6, "go_on": 0.7, "rating_noise": 2.0, "slips": 0.6},
 )
 
 FLAGS = flags.FlagValues()
