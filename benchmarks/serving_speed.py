@@ -22,8 +22,8 @@ from export import base_path
 from serving import clients, locations
 
 SWAPS = 20
-ROUNDS = 5
-REQUESTS = 100
+ROUNDS = 25
+REQUESTS = 32
 
 
 def latencies(model: clients.Model, requests: Sequence[dict[str, np.ndarray]]) -> list[float]:

@@ -1,6 +1,8 @@
 """Runs a SavedModel in this process, through the session loader that TF Serving uses."""
 
+import contextlib
 import re
+import threading
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
@@ -22,6 +24,8 @@ class LocalModel:
     def __init__(self, path: Path) -> None:
         self.name, self._path = str(path), path
         locations.check_card(path)
+        self._prepared: set[str] = set()
+        self._preparing = threading.Lock()
         self._session = tf.compat.v1.Session(graph=tf.Graph())
         tf.get_logger().setLevel("ERROR")  # The loader announces that it is a TensorFlow 1 API.
         try:
@@ -47,11 +51,19 @@ class LocalModel:
         """Returns the named `outputs`, or all of them."""
         definition = self.signatures[signature]
         fetches = {name: definition.outputs[name].name for name in outputs or definition.outputs}
+        # The session prepares the graph on a signature's first run, and callers who came at once would each
+        # do all of that work.
+        turn = contextlib.nullcontext() if signature in self._prepared else self._preparing
         try:
-            return self._session.run(fetches, {definition.inputs[name].name: a for name, a in inputs.items()})
+            with turn:
+                answer = self._session.run(
+                    fetches, {definition.inputs[name].name: a for name, a in inputs.items()}
+                )
         except (tf.errors.InvalidArgumentError, ValueError) as error:
             failed = re.search(r"assertion failed: \[(.*?)\]", str(error))
             raise BadRequest(failed[1] if failed else first_line(error)) from error
+        self._prepared.add(signature)
+        return answer
 
     def warm_up(self) -> None:
         for request in warm_up_requests(self._path):

@@ -43,16 +43,16 @@ def to_array(proto: tensor_pb2.TensorProto, most_bytes: float = math.inf) -> np.
         if dtype.hasobject or len(content) != size * dtype.itemsize:
             raise ValueError("its tensor_content does not fit its shape")
         return np.frombuffer(content, dtype).reshape(shape)
-    values = getattr(proto, field)[:]
+    values = np.array(getattr(proto, field), dtype)
     if len(values) > size:
         raise ValueError(f"it has {len(values)} values for {size} cells")
     if len(values) < size:
         # The protocol lets the last value stand for all that follow.
-        last: Any = values[-1] if values else b"" if dtype.hasobject else 0
+        last: Any = values[-1] if len(values) else b"" if dtype.hasobject else 0
         if dtype.hasobject and len(last) * size > most_bytes:
             raise ValueError("its repeated text is too large")
-        values += [last] * (size - len(values))
-    return np.fromiter(values, dtype, size).reshape(shape)
+        values = np.concatenate([values, np.array([last], dtype).repeat(size - len(values))])
+    return values.reshape(shape)
 
 
 def predict_request(signature: str, inputs: Mapping[str, np.ndarray]) -> predict_pb2.PredictRequest:

@@ -1,0 +1,17 @@
+format_version: 1
+seed: 0
+held_out: 0.1
+split_by: source
+tower: residual_lstm
+units: 10
+antisymmetric: true
+history: true
+text: true
+workers: false
+times_and_ratings: false
+epochs: 15
+learning_rate: 0.02
+l2: 5000.0
+worker_l2: 3.0
+tower_l2: 100.0
+keep: last
