@@ -20,13 +20,14 @@ from benchmarks.common import data, print_table
 from corpora.reading import read_corpus
 from export import base_path
 from serving import clients, locations
+from serving.client import Model
 
 SWAPS = 20
 ROUNDS = 25
 REQUESTS = 32
 
 
-def latencies(model: clients.Model, requests: Sequence[dict[str, np.ndarray]]) -> list[float]:
+def latencies(model: Model, requests: Sequence[dict[str, np.ndarray]]) -> list[float]:
     times = []
     for request in requests:
         start = time.perf_counter()
@@ -35,7 +36,7 @@ def latencies(model: clients.Model, requests: Sequence[dict[str, np.ndarray]]) -
     return times
 
 
-def speed_rows(models: dict[str, clients.Model]) -> Iterator[list[object]]:
+def speed_rows(models: dict[str, Model]) -> Iterator[list[object]]:
     corpus, rng = read_corpus(data("wmt16-en-de/dev")), np.random.default_rng(0)
     texts = {"source": np.array(corpus.sources, object), "translation": np.array(corpus.translations, object)}
     for batch, callers in ((1, 1), (64, 1), (64, 4)):
@@ -58,7 +59,7 @@ def speed_rows(models: dict[str, clients.Model]) -> Iterator[list[object]]:
             yield [name, batch, callers, f"{p50:.1f}", f"{p99:.1f}", f"{rate:,.0f}", f"{share:.0%}"]
 
 
-def memory_rows(pid: int, log: IO[str], base: Path, model: clients.Model) -> Iterator[list[object]]:
+def memory_rows(pid: int, log: IO[str], base: Path, model: Model) -> Iterator[list[object]]:
     request = {"source": np.array(["a"] * 64, object), "translation": np.array(["b c"] * 64, object)}
     for swap in range(1, SWAPS + 1):
         with base_path.staged(base / "1", base) as copy:

@@ -13,7 +13,7 @@ from corpora.reading import read_corpus
 from corpora.segments import Corpus
 from export.signatures import LiveModel
 from serving import evaluation
-from serving.clients import TaggerClient
+from serving.tagger import TaggerClient
 from trainers import tagger
 
 SIZES = (300, 2000)

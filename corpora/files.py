@@ -1,6 +1,5 @@
 """Reading lines of text, and writing files that appear whole or not at all."""
 
-import codecs
 import contextlib
 import os
 import uuid
@@ -16,7 +15,7 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
         raise UserError(f"{path}: no such file.")
     data = path.read_bytes()
     try:
-        return codecs.decode(data, encoding).removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise UserError(f"--encoding {encoding}: no such encoding. Try cp1252 or utf-16.") from None
     except UnicodeDecodeError as error:

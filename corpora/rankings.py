@@ -10,7 +10,7 @@ import scipy.sparse
 import scipy.sparse.linalg
 
 from corpora import judgements
-from corpora.tables import canonical
+from corpora.tables.table import canonical
 from corpora.trails import Sentence, Trails
 
 # A worker's effect is drawn towards 0 as if by this many average versions.

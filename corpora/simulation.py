@@ -87,7 +87,7 @@ def simulate(corpus: Corpus, crowd: Crowd, seed: int = 0) -> pd.DataFrame:
         rows += _rows(
             f"s{number + 1}", segment, versions, crowd.expert_noise if number in ranked else None, rng
         )
-    return pd.DataFrame(rows, columns=COLUMNS, dtype=object)
+    return pd.DataFrame(rows, columns=COLUMNS, dtype=object).assign(simulated=True)
 
 
 class _Sentence:

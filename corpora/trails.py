@@ -10,7 +10,8 @@ import pandas as pd
 
 from configs.errors import UserError
 from configs.limits import MAX_VERSIONS
-from corpora import cells, tables
+from corpora import tables
+from corpora.tables import cells
 
 REQUIRED = ("sentence_id", "source", "text")
 
@@ -62,7 +63,7 @@ def read_trails(path: str | Path, encoding: str = "utf-8") -> Trails:
 
 
 def from_frame(frame: pd.DataFrame) -> Trails:
-    return from_table(tables.from_frame(frame, REQUIRED))
+    return from_table(tables.table.from_frame(frame, REQUIRED))
 
 
 def from_table(table: tables.Table) -> Trails:

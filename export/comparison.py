@@ -9,8 +9,9 @@ import numpy as np
 from corpora.segments import Corpus
 from corpora.trails import Trails
 from serving import evaluation
-from serving.clients import RankerClient, TaggerClient
 from serving.evaluation import Judged
+from serving.ranker import RankerClient
+from serving.tagger import TaggerClient
 
 # A smaller slice is shown, and never refuses a model.
 LEAST_ROWS = 20

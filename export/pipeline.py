@@ -16,8 +16,9 @@ from export.comparison import Tolerance
 from export.signatures import LiveModel
 from export.validation import Refused
 from serving import locations
-from serving.clients import RankerClient, TaggerClient
 from serving.local import LocalModel, first_line
+from serving.ranker import RankerClient
+from serving.tagger import TaggerClient
 
 _log = logging.getLogger("postedit")
 

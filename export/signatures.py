@@ -71,6 +71,9 @@ class LiveModel:
     def predict(self, signature: str, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         return {name: tensor.numpy() for name, tensor in self.functions[signature](dict(inputs)).items()}
 
+    def close(self) -> None:
+        """It holds no session or connection."""
+
 
 def _signature(
     call: Callable[[Tensors], Tensors], specs: dict[str, tf.TensorSpec], check: Callable[[Tensors], Tensors]

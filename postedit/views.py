@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from corpora.segments import Segment, Tagged
-from corpora.tables import canonical
+from corpora.tables.table import canonical
 from corpora.trails import Sentence
 
 METRIC_NAMES = {

@@ -12,7 +12,8 @@ from corpora import labels, rank_metrics, word_metrics
 from corpora.judgements import known_wins, tied_pairs
 from corpora.segments import Corpus
 from corpora.trails import Sentence
-from serving.clients import RankerClient, TaggerClient
+from serving.ranker import RankerClient
+from serving.tagger import TaggerClient
 
 RESAMPLES = 1000
 NO_JUDGEMENTS = "no version is judged better than another. Fill a rank or a score column, or give --votes."

@@ -14,7 +14,7 @@ import postedit
 from configs.command_line import quiet_tensorflow
 from corpora.reading import EXAMPLE, read_corpus
 from corpora.simulation import Crowd, simulate
-from corpora.writing import write_table
+from corpora.tables import write_table
 
 quiet_tensorflow()
 hypothesis.settings.register_profile(

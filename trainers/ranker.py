@@ -14,7 +14,7 @@ from corpora.segments import held_out
 from corpora.trails import Sentence, Trails
 from export.signatures import LiveModel
 from serving import evaluation
-from serving.clients import RankerClient
+from serving.ranker import RankerClient
 from trainers import pairwise, results, run_folder
 from trainers.pairs import judged_pairs
 

@@ -16,7 +16,7 @@ from export.signatures import LiveModel
 from models.tagger import Tagger
 from models.words import split_texts
 from serving import evaluation
-from serving.clients import TaggerClient
+from serving.tagger import TaggerClient
 from trainers import calibration, results, run_folder
 from trainers.classifier import Classifier, Examples, Instances
 from trainers.encoder import Cached, train_encoder

@@ -5,7 +5,6 @@ usage: postedit rank TRAILS [--model MODEL] [--output FILE] [--best | --workers]
 Without --output, a terminal gets a readable view and a pipe gets CSV.
 """
 
-import io
 import sys
 
 from absl import flags
@@ -47,11 +46,9 @@ def main(name: str) -> None:
     elif FLAGS.workers:
         frame = rankings.worker_effects(trails, predictions)
     if output:
-        writing.write_table(frame, output)
+        tables.write_table(frame, output)
     elif not sys.stdout.isatty():
-        stream = io.TextIOWrapper(sys.stdout.buffer, "utf-8", newline="")
-        writing.write_separated(frame, stream)
-        stream.detach()
+        tables.separated.write(frame, sys.stdout.buffer)
     elif FLAGS.best or FLAGS.workers:
         views.show_frame(
             frame, ["sentence_id", "confidence", "text", "runner_up"] if FLAGS.best else list(frame)

@@ -30,4 +30,4 @@ def main(name: str | None = None) -> None:
     output = writing.output_path(FLAGS.output, tables.ENDINGS, [name or EXAMPLE])
     corpus = read_corpus(name, FLAGS.encoding) if name else read_corpus(EXAMPLE)
     crowd = Crowd(FLAGS.sentences, FLAGS.ranked_share, FLAGS.workers, rounds=FLAGS.rounds)
-    writing.write_table(simulate(corpus, crowd, FLAGS.seed), output)
+    tables.write_table(simulate(corpus, crowd, FLAGS.seed), output)

@@ -23,6 +23,7 @@ def main(name: str) -> None:
 
     from corpora import writing
     from corpora.reading import files_of, read_corpus
+    from corpora.tables import json_lines
     from postedit import views
     from serving import clients
 
@@ -36,4 +37,4 @@ def main(name: str) -> None:
     if output:
         writing.write_tags(records, output)
     else:
-        writing.write_json_lines(records, sys.stdout.buffer)
+        json_lines.write(records, sys.stdout.buffer)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from configs.errors import UserError
 from corpora import tables
 from corpora.reading import read_corpus
-from corpora.writing import write_table
+from corpora.tables import write_table
 
 
 def contents(path, **options):
@@ -73,6 +73,7 @@ def test_another_encoding_must_be_named(encoding, write):
         ("t.csv", 'source,translation\n"a\nb",c\nd,"e\n', "line 4: a quoted cell is not closed"),
         ("t.csv", "source,translation,Source\na,b,c\n", "2 columns are called 'source'"),
         ("t.csv", "\n", "is empty"),
+        ("t.csv", "source,translation\nbroken\nline,b\n", "line 2: the row ends before its translation"),
         ("t.jsonl", '{"source":"a","translation":"b"}\n[1]\n', "line 2: not a JSON object"),
         (
             "t.jsonl",
@@ -101,10 +102,26 @@ CELLS = st.one_of(
 def test_a_written_table_reads_back_with_the_same_text(ending, rows, tmp_path_factory):
     path = tmp_path_factory.getbasetemp() / f"round{ending}"
     frame = pd.DataFrame(
-        [("row", *row) for row in rows], columns=["id", "source", "translation"], dtype=object
+        [("row", *row) for row in rows], columns=["predicted_rank", "source", "translation"], dtype=object
     )
     write_table(frame, path)
-    assert tables.read_table(path, ["source"]).frame.to_numpy().tolist() == frame.to_numpy().tolist()
+    table = tables.read_table(path, ["source"])
+    assert list(zip(table.column("source"), table.column("translation"), strict=True)) == rows
+
+
+def test_an_apostrophe_in_a_users_own_table_is_text(write):
+    assert contents(write("t.csv", "source,translation\n'@name' is taken,'-' geht nicht\n"))[0][1:3] == (
+        "'@name' is taken",
+        "'-' geht nicht",
+    )
+
+
+def test_json_lines_keep_their_types_and_their_empty_records(write, tmp_path):
+    text = (
+        '{"source":"","translation":"","n":1.5}\n{"source":"source","translation":"translation","n":null}\n'
+    )
+    write_table(tables.read_table(write("t.jsonl", text), ["source"]).frame, tmp_path / "out.jsonl")
+    assert (tmp_path / "out.jsonl").read_text() == text
 
 
 def test_text_never_becomes_a_formula(tmp_path):

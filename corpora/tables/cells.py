@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from configs.errors import UserError
-from corpora.tables import Table
+from corpora.tables.table import Table
 
 _UNKNOWN = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
-_PLAIN = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+_PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 # Reads as a decimal comma and as a thousands separator alike.
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 _GROUPED = {
@@ -61,7 +61,9 @@ def time_readings(table: Table, column: str) -> list[np.ndarray]:
     """
     cells = pd.Series([" ".join(cell.split()) for cell in table.column(column)], dtype=object)
     known = ~cells.str.lower().isin(_UNKNOWN)
-    if all(re.fullmatch(r"[-+\d,eE]*\.?\d*", cell) and not re.search(r"\d-", cell) for cell in cells[known]):
+    if all(
+        re.fullmatch(r"[-+\d,eE]*(\.\d*)?", cell) and not re.search(r"\d-", cell) for cell in cells[known]
+    ):
         return [numbers(table, column)]
     parts = cells.str.extract(r"^(\d{1,2})([./-]) ?(\d{1,2})[./-] ?(\d{4}|\d{2})\b(.*)")
     numeric = parts[0].notna()

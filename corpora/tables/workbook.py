@@ -1,0 +1,77 @@
+"""Excel workbooks. openpyxl is slow to import, so it waits until one is met."""
+
+import re
+import zipfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pandas as pd
+
+from configs.errors import UserError
+from corpora.tables import table
+from corpora.tables.table import MAX_TITLE_ROWS, Row, Table
+
+MAX_UNPACKED_BYTES = 2**30
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
+# A workbook spells these as _xHHHH_: what XML cannot hold, and text that looks like such a spelling.
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def read(path: Path, required: Sequence[str]) -> Table:
+    """Reads the first sheet that has the required columns."""
+    if not path.is_file():
+        raise UserError(f"{path}: no such file.")
+    try:
+        sheets = list(_sheets(path))
+    except UserError:
+        raise
+    except Exception as error:  # A damaged workbook fails with whatever its first broken part raises.
+        raise UserError(f"{path}: not a readable workbook ({error}). Save it again as .xlsx.") from error
+    heads = [(rows, row) for rows in sheets for row in rows[: MAX_TITLE_ROWS + 1]]
+    rows, (line, header) = heads[table.find_header(str(path), [row for _, row in heads], required)]
+    body = list(table.data_rows(rows[line:], header))
+    # A sheet's rows end at their last cell, so a column of notes with no name can reach past the header.
+    unnamed = max((len(cells) - len(header) for _, cells in body), default=0)
+    return table.from_rows(str(path), [*map(table.cell_text, header), *[""] * unnamed], body, unit="row")
+
+
+def _sheets(path: Path) -> Iterator[list[Row]]:
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    def restored(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16")
+
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise UserError(f"{path}: unpacks to more than the limit of 1 GiB. Save it as CSV.")
+    with path.open("rb") as stream:
+        for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # Some programs declare a size that cuts rows off.
+            yield [(number, list(map(restored, row))) for number, row in enumerate(sheet.values, start=1)]
+
+
+def write(frame: pd.DataFrame, stream: BinaryIO, name: str) -> None:
+    import openpyxl
+
+    rows = [
+        [_NOT_XML.sub(_escape, v) if isinstance(v, str) else v for v in row] for row in table.as_rows(frame)
+    ]
+    if len(frame) > _SHEET_ROWS or any(len(str(value)) > _CELL_CHARACTERS for row in rows for value in row):
+        raise UserError(f"{name}: too many rows, or too long a cell, for a workbook. Write CSV.")
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in rows:
+        cells = [openpyxl.cell.WriteOnlyCell(sheet, value) for value in row]
+        for cell, value in zip(cells, row, strict=True):
+            if isinstance(value, str):
+                cell.data_type = "s"  # Not a formula or an error code, whatever it starts with.
+        sheet.append(cells)
+    book.save(stream)
+
+
+def _escape(found: re.Match[str]) -> str:
+    return f"_x{ord(found[0]):04X}_"
