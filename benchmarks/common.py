@@ -33,7 +33,7 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
 
 
 def figure(value: Any) -> str:
-    return "–" if value != value else f"{value:.3f}".replace("0.", ".", abs(value) < 1)
+    return "–" if value != value else f"{value:.3f}".replace("0.", ".", int(abs(value) < 0.9995))
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:

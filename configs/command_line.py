@@ -1,5 +1,6 @@
 """What all commands share: absl flags, a quick `--help`, and one message for a user's mistake."""
 
+import io
 import logging
 import os
 import re
@@ -54,6 +55,8 @@ def run(
         print(_help(usage, values))
         sys.exit(0)
     quiet_tensorflow()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A view may hold more than the locale can spell.
     log = logging.getLogger("postedit")
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)

@@ -9,6 +9,7 @@ import pandas as pd
 import scipy.sparse
 import scipy.sparse.linalg
 
+from configs.errors import UserError
 from corpora import judgements
 from corpora.tables.table import canonical
 from corpora.trails import Sentence, Trails
@@ -37,24 +38,29 @@ def completed(sentence: Sentence, prediction: Prediction) -> Prediction:
     return Prediction(scores[rank - 1], len(rank) - rank, rank, prediction.preference)
 
 
-def ranked_columns(trails: Trails, predictions: Sequence[Prediction]) -> dict[str, np.ndarray]:
-    """Returns the columns that `postedit rank` adds, in the order of the table's rows."""
-    types = {"predicted_score": float, "wins": int, "predicted_rank": int, "duplicate": bool}
-    columns: dict[str, np.ndarray] = {
-        name: np.zeros(len(trails.table.frame), dtype) for name, dtype in types.items()
-    }
+def all_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
+    """Returns the table that was read, with the columns that `postedit rank` adds."""
+    size = len(trails.table.frame)
+    score, wins, rank, duplicate = (np.zeros(size, dtype) for dtype in (float, int, int, bool))
     for sentence, prediction in zip(trails.sentences, predictions, strict=True):
-        repeated = first_with_same_text(sentence) != np.arange(len(sentence))
-        for column, values in zip(
-            columns.values(), [*completed(sentence, prediction)[:3], repeated], strict=True
-        ):
-            column[sentence.rows] = values
-    return columns | {"predicted_score": columns["predicted_score"].round(6) + 0.0}
+        rows = sentence.rows
+        score[rows], wins[rows], rank[rows], _ = completed(sentence, prediction)
+        duplicate[rows] = first_with_same_text(sentence) != np.arange(len(sentence))
+    # Adding zero turns -0.0 into 0.0.
+    added = {
+        "predicted_score": score.round(6) + 0.0,
+        "wins": wins,
+        "predicted_rank": rank,
+        "duplicate": duplicate,
+    }
+    return _with_columns(trails.table.frame, added)
 
 
-def with_columns(frame: pd.DataFrame, columns: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    """Adds the columns, in place of those that an earlier ranking left."""
-    return frame.loc[:, [canonical(name) not in columns for name in frame.columns]].assign(**columns)
+def _with_columns(frame: pd.DataFrame, added: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """Replaces the columns that an earlier ranking left. A user's own column of such a name is renamed."""
+    clashes = {name: f"input_{name}" for name in frame.columns if canonical(name) in added}
+    kept = frame.drop(columns=list(clashes)) if len(clashes) == len(added) else frame.rename(columns=clashes)
+    return kept.assign(**added)
 
 
 def first_with_same_text(sentence: Sentence) -> np.ndarray:
@@ -65,8 +71,8 @@ def first_with_same_text(sentence: Sentence) -> np.ndarray:
     )
 
 
-def best_versions(trails: Trails, predictions: Sequence[Prediction], frame: pd.DataFrame) -> pd.DataFrame:
-    """Returns each sentence's best row of `frame`, the least sure first.
+def best_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
+    """Returns each sentence's best row, the least sure first.
 
     `confidence` is the probability that it beats the `runner_up`, the best version with another text.
     """
@@ -80,7 +86,8 @@ def best_versions(trails: Trails, predictions: Sequence[Prediction], frame: pd.D
             _confidence(sentence, prediction.preference, best, rivals[0]) if len(rivals) else 1.0
         )
     added = {"confidence": np.round(confidence, 6), "runner_up": np.array(runners_up, dtype=object)}
-    return with_columns(frame.iloc[rows], added).sort_values("confidence", kind="stable")
+    best_rows = all_versions(trails, predictions).iloc[rows]
+    return _with_columns(best_rows, added).sort_values("confidence", kind="stable")
 
 
 def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: int) -> float:
@@ -100,6 +107,8 @@ def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.Data
     It is a ridge regression with a free level for each sentence, so a worker is not blamed for meeting
     strong rivals. The unit is that of `predicted_score`: the log-odds of winning a comparison.
     """
+    if not any(any(sentence.worker) for sentence in trails.sentences):
+        raise UserError(f"{trails.name}: names no worker. Fill a worker column to get their effects.")
     rankings = [completed(*pair) for pair in zip(trails.sentences, predictions, strict=True)]
     versions = pd.DataFrame(
         [

@@ -67,10 +67,10 @@ def from_frame(frame: pd.DataFrame) -> Trails:
 
 
 def from_table(table: tables.Table) -> Trails:
-    source, text, worker, document = map(table.column, ("source", "text", "worker", "document_id"))
+    source, text = map(table.column, ("source", "text"))
+    worker, document, version_ids = map(table.names, ("worker", "document_id", "translation_id"))
     table.check_texts(("source", "text", "worker"))
     groups = _in_submission_order(table, _rows_by_sentence(table))
-    version_ids = [name.strip() for name in table.column("translation_id")]
     parents = _parents(table, groups, version_ids)
     seconds, rating, rank, score = (
         cells.numbers(table, c) for c in ("seconds", "peer_rating", "rank", "score")
@@ -83,12 +83,12 @@ def from_table(table: tables.Table) -> Trails:
         Sentence(
             id=name,
             source=_one_source(table, source, rows),
-            document=document[rows[0]].strip(),
+            document=document[rows[0]],
             rows=rows,
             version_ids=[version_ids[row] for row in rows],
             text=[text[row] for row in rows],
             parent=parents[name],
-            worker=[worker[row].strip() for row in rows],
+            worker=[worker[row] for row in rows],
             seconds=seconds[rows],
             peer_rating=rating[rows],
             quality=score[rows] if np.isnan(rank[rows]).all() else -rank[rows],
@@ -117,7 +117,7 @@ def as_tensors(sentences: Sequence[Sentence]) -> dict[str, np.ndarray]:
 
 def _rows_by_sentence(table: tables.Table) -> dict[str, list[int]]:
     groups: dict[str, list[int]] = {}
-    for row, name in enumerate(map(str.strip, table.column("sentence_id"))):
+    for row, name in enumerate(table.names("sentence_id")):
         if not name:
             raise UserError(f"{table.place(row)}: sentence_id is empty. Every version needs one.")
         groups.setdefault(name, []).append(row)
@@ -159,7 +159,7 @@ def _parents(table: tables.Table, groups: dict[str, np.ndarray], ids: list[str])
             )
     if not table.has("parent_id"):
         return {name: np.arange(len(rows)) - 1 for name, rows in groups.items()}
-    parent_ids, parents = [name.strip() for name in table.column("parent_id")], {}
+    parent_ids, parents = table.names("parent_id"), {}
     for name, rows in groups.items():
         index = {ids[row]: i for i, row in enumerate(rows)} | {"": -1}
         for row in rows:

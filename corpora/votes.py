@@ -33,7 +33,7 @@ def with_votes(trails: Trails, table: tables.Table) -> Trails:
     present = {sentence.id for sentence in trails.sentences}
     counts: dict[int, np.ndarray] = {}
     ties: collections.Counter[int] = collections.Counter()
-    columns = [map(str.strip, table.column(name)) for name in ("sentence_id", *REQUIRED)]
+    columns = map(table.names, ("sentence_id", *REQUIRED))
     for row, (sentence_id, first, second, better) in enumerate(zip(*columns, strict=True)):
         if sentence_id and sentence_id not in present:
             continue

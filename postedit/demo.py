@@ -48,5 +48,5 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
         with clients.load(f"grpc://{server.address}/ranker") as client:
             fresh = trails.from_frame(simulate(dev, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
             views.show_rankings(
-                fresh.sentences, rankings.ranked_columns(fresh, client.predict(fresh.sentences))
+                fresh.sentences, rankings.all_versions(fresh, client.predict(fresh.sentences))
             )

@@ -47,12 +47,13 @@ def show_tags(segments: Iterable[Segment], records: Iterable[Tagged]) -> None:
         console.print(line + _plain(segment.translation[done:]))
 
 
-def show_rankings(sentences: Iterable[Sentence], columns: Mapping[str, np.ndarray]) -> None:
+def show_rankings(sentences: Iterable[Sentence], ranked: pd.DataFrame) -> None:
     console = Console(soft_wrap=True)
     for sentence in sentences:
         console.print(_plain(f"{sentence.id}  {sentence.source}", "dim"))
         rank, score, duplicate = (
-            columns[name][sentence.rows] for name in ("predicted_rank", "predicted_score", "duplicate")
+            ranked[name].to_numpy()[sentence.rows]
+            for name in ("predicted_rank", "predicted_score", "duplicate")
         )
         for i in np.argsort(rank):
             notes = ", ".join(filter(None, [sentence.worker[i], "duplicate" if duplicate[i] else ""]))

@@ -17,7 +17,17 @@ class RankerClient(Client):
     def rank(self, dataframe: pd.DataFrame) -> pd.DataFrame:
         """Returns a copy of a TRAILS data frame with the columns that `postedit rank` adds."""
         read = trails.from_frame(dataframe)
-        return rankings.with_columns(dataframe, rankings.ranked_columns(read, self.predict(read.sentences)))
+        return rankings.all_versions(read, self.predict(read.sentences))
+
+    def best(self, dataframe: pd.DataFrame) -> pd.DataFrame:
+        """Returns the table of `postedit rank --best`."""
+        read = trails.from_frame(dataframe)
+        return rankings.best_versions(read, self.predict(read.sentences))
+
+    def workers(self, dataframe: pd.DataFrame) -> pd.DataFrame:
+        """Returns the table of `postedit rank --workers`."""
+        read = trails.from_frame(dataframe)
+        return rankings.worker_effects(read, self.predict(read.sentences))
 
     def predict(self, sentences: Sequence[trails.Sentence]) -> list[rankings.Prediction]:
         """Returns the model's own answer for each sentence. It is never sent the judgements."""

@@ -1,6 +1,7 @@
 """Reads numbers and times from a table's text cells, in the spellings that people use."""
 
 import re
+import unicodedata
 import warnings
 
 import numpy as np
@@ -23,7 +24,7 @@ _LARGEST = 1e30
 def numbers(table: Table, column: str) -> np.ndarray:
     """Returns a column's numbers, with NaN for unknown ones. The whole column has one decimal mark."""
     typed = table.column(column)
-    cells = [re.sub(r"[\s'’]", "", cell).replace("−", "-") for cell in typed]
+    cells = [re.sub(r"[\s'’]", "", unicodedata.normalize("NFKC", cell)).replace("−", "-") for cell in typed]
     mark = _decimal_mark(table, column, cells)
     values = np.full(len(cells), np.nan)
     for row, cell in enumerate(cells):

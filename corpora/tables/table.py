@@ -40,6 +40,13 @@ class Table:
             list(map(cell_text, self.frame.iloc[:, found[0]].tolist())) if found else [""] * len(self.frame)
         )
 
+    def names(self, column: str) -> list[str]:
+        """Returns a column of ids. pandas saves whole numbers as 7.0 once a cell beside them is empty."""
+        return [
+            re.sub(r"^(\d+)\.0$", r"\1", n) if n.endswith(".0") else n
+            for n in map(str.strip, self.column(column))
+        ]
+
     def place(self, row: int) -> str:
         return f"{self.name}, {self.unit} {self.frame.index[row]}"
 

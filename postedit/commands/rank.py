@@ -36,15 +36,13 @@ def main(name: str) -> None:
     inputs = filter(None, [FLAGS.votes, name])
     output = FLAGS.output and writing.output_path(FLAGS.output, tables.ENDINGS, inputs)
     trails = read_judged(name, FLAGS.votes, FLAGS.encoding)
-    if FLAGS.workers and not any(any(sentence.worker) for sentence in trails.sentences):
-        raise UserError(f"{name}: names no worker. Fill a worker column to use --workers.")
     predictions = clients.load(FLAGS.model, "ranker").predict(trails.sentences)
-    columns = rankings.ranked_columns(trails, predictions)
-    frame = rankings.with_columns(trails.table.frame, columns)
     if FLAGS.best:
-        frame = rankings.best_versions(trails, predictions, frame)
+        frame = rankings.best_versions(trails, predictions)
     elif FLAGS.workers:
         frame = rankings.worker_effects(trails, predictions)
+    else:
+        frame = rankings.all_versions(trails, predictions)
     if output:
         tables.write_table(frame, output)
     elif not sys.stdout.isatty():
@@ -54,4 +52,4 @@ def main(name: str) -> None:
             frame, ["sentence_id", "confidence", "text", "runner_up"] if FLAGS.best else list(frame)
         )
     else:
-        views.show_rankings(trails.sentences, columns)
+        views.show_rankings(trails.sentences, frame)

@@ -33,7 +33,7 @@ def test_closure_follows_chains_of_wins():
 def test_no_column_contradicts_the_expert(versions):
     ranks, scores = zip(*versions, strict=True)
     table = read(text=["t"] * len(ranks), rank=list(ranks))
-    columns = rankings.ranked_columns(table, [predicted(scores)])
+    columns = rankings.all_versions(table, [predicted(scores)])
     assert sorted(columns["predicted_rank"]) == list(range(1, len(ranks) + 1))
     for a, b in np.argwhere(judgements.expert_wins(table.sentences[0])):
         assert columns["predicted_rank"][a] < columns["predicted_rank"][b]
@@ -64,8 +64,8 @@ def test_the_model_orders_what_the_judgements_leave_open():
 def test_the_runner_up_is_never_a_duplicate_and_the_least_sure_comes_first():
     table = read(sentence_id=[1, 1, 1, 2, 2, 3], text=["é", "e\u0301 ", "x", "p", "q", "only"])
     predictions = [predicted([3, 2.9, 1]), predicted([0, 0.5]), predicted([0])]
-    assert rankings.ranked_columns(table, predictions)["duplicate"].tolist() == [False, True, *[False] * 4]
-    best = rankings.best_versions(table, predictions, table.table.frame)
+    assert rankings.all_versions(table, predictions)["duplicate"].tolist() == [False, True, *[False] * 4]
+    best = rankings.best_versions(table, predictions)
     assert best[["text", "runner_up"]].to_numpy().tolist() == [["q", "p"], ["é", "x"], ["only", ""]]
     assert best["confidence"].tolist() == pytest.approx([expit(0.5), expit(2), 1], abs=1e-6)
 
@@ -78,3 +78,10 @@ def test_a_worker_is_not_blamed_for_strong_rivals():
     assert effects["worker"].tolist() == list("abcd")
     assert effects["effect"].tolist() == pytest.approx(list(skill.values()), abs=0.6)
     assert effects[["versions", "best"]].to_numpy().tolist() == [[90, 90], [120, 30], [120, 90], [90, 0]]
+
+
+def test_a_users_own_column_is_never_lost_to_an_added_one():
+    ranked = rankings.best_versions(read(text=["a"], Wins=["mine"], confidence=["high"]), [predicted([0])])
+    assert ranked[["input_Wins", "input_confidence", "wins", "confidence"]].to_numpy().tolist() == [
+        ["mine", "high", 0, 1]
+    ]

@@ -24,6 +24,11 @@ def test_without_parent_ids_each_version_edits_the_one_before(write):
     assert np.isnan([*first.seconds, *first.peer_rating, *first.quality]).all()
 
 
+def test_ids_that_pandas_saved_as_floats_still_match(write):
+    (sentence,) = read_trails(write("t.csv", f"{LINKED}1,s,a,7,\n1,s,b,007,7.0\n1,s,c,8,007\n")).sentences
+    assert sentence.parent.tolist() == [-1, 0, 1]
+
+
 def test_a_parent_may_come_later_in_the_file(write):
     (sentence,) = read_trails(write("t.csv", f"{LINKED}1,s,a,x,y\n1,s,b,y,\n")).sentences
     assert sentence.parent.tolist() == [1, -1]
@@ -51,6 +56,7 @@ def test_mistakes_name_the_row(rows, message, write):
     ("cells", "separator"),
     [
         (["1234.5", "", "2"], ","),
+        (["１２３４．５", "", "2"], ","),
         (["1234,5", "NA", "2"], ","),
         (["1,234.5", "n/a", " 2 "], ","),
         (["1.234,50", "-", "2,000"], ";"),

@@ -113,13 +113,15 @@ def test_the_preset_needs_only_text(command, write):
     assert ranked.predicted_rank[1] == 4 and ranked.duplicate.tolist() == [False, False, False, True]
 
 
-def test_best_versions_and_workers(runs, command, crowd_file):
+def test_best_versions_and_workers(runs, ranker, command, crowd_file):
     best, workers = (
         pd.read_csv(io.StringIO(command("rank", crowd_file, "--model", runs("ranker"), flag).out))
         for flag in ("--best", "--workers")
     )
     assert len(best) == 100 and (best.predicted_rank == 1).all() and best.confidence.is_monotonic_increasing
     assert len(workers) == 14 and workers.effect.is_monotonic_decreasing and workers.best.sum() == 100
+    assert ranker.best(pd.read_csv(crowd_file)).translation_id.tolist() == best.translation_id.tolist()
+    assert ranker.workers(pd.read_csv(crowd_file)).effect.tolist() == workers.effect.tolist()
 
 
 def test_evaluate_agrees_with_scikit_learn_and_compares_two_taggers(runs, command, tmp_path):
