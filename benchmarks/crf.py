@@ -15,7 +15,7 @@ from corpora.segments import Corpus
 from models import word_features
 from models.hashing import template_keys
 from models.words import Words
-from trainers.per_word import PerWord, gold_tags, word_counts
+from trainers.per_word import PerWord
 from trainers.tables import Tables
 
 PAPER = word_features.PAPER_FEATURES
@@ -38,7 +38,7 @@ def scores(
     Plain is Viterbi decoding, and tuned is a threshold on the marginal probability of BAD.
     """
     training, *others = _items(corpora, templates, seed)
-    golds = [gold_tags(corpus) for corpus in corpora[1:]]
+    golds = [corpus.gold_tags for corpus in corpora[1:]]
     candidates: dict[str, list[list[dict[str, float]]]] = {"plain": [], "tuned": []}
     for penalty in PENALTIES:
         with tempfile.TemporaryDirectory() as folder:
@@ -78,7 +78,7 @@ def _items(corpora: Sequence[Corpus], templates: Sequence[str], seed: int) -> li
     return [
         [
             [list(map(hex, word)) for word in part.tolist()]
-            for part in np.split(f["keys"], np.cumsum(word_counts(c))[:-1])
+            for part in np.split(f["keys"], np.cumsum(c.word_counts)[:-1])
         ]
         for f, c in zip(found, corpora, strict=True)
     ]

@@ -69,7 +69,7 @@ def main(peer: str, train_name: str, dev_name: str, folder: str) -> None:
     else:
         tagger = train_crfsuite(sequences, Path(folder, "crfsuite"))
         tags = [name == "BAD" for items in unseen for name in tagger.tag(items)]
-    gold = np.frombuffer(b"".join(segment.tags or b"" for segment in dev.segments), np.int8)
+    gold = dev.gold_tags
     Path(folder, "metrics.json").write_text(
         json.dumps({"dev": word_metrics.tag_scores(gold, np.array(tags))})
     )

@@ -20,7 +20,7 @@ from corpora.segments import Corpus
 from models.head import CostSensitiveHead
 from models.tagger import Tagger
 from trainers.classifier import Classifier, Instances
-from trainers.per_word import PerWord, gold_tags, word_counts
+from trainers.per_word import PerWord
 from trainers.rollouts import roll_in
 from trainers.tables import Tables
 from trainers.tagger import imitate
@@ -71,7 +71,7 @@ def instances(corpora: Sequence[Corpus], config: TaggerConfig) -> list[Instances
     features = Tagger(config, tables.layers).word_inputs
     found = [tables.out_of_fold(features), *map(PerWord(features, tokenized=True), corpora[1:])]
     return [
-        Instances(f["indicators"], gold_tags(c), word_counts(c)) for f, c in zip(found, corpora, strict=True)
+        Instances(f["indicators"], c.gold_tags, c.word_counts) for f, c in zip(found, corpora, strict=True)
     ]
 
 

@@ -56,6 +56,15 @@ class Corpus:
     def translations(self) -> list[str]:
         return [segment.translation for segment in self.segments]
 
+    @property
+    def gold_tags(self) -> np.ndarray:
+        """The tags of all the words of a labelled corpus, one segment after another."""
+        return np.frombuffer(b"".join(segment.tags or b"" for segment in self.segments), dtype=np.int8)
+
+    @property
+    def word_counts(self) -> np.ndarray:
+        return np.array([len(segment.tags or b"") for segment in self.segments])
+
     def having(self, segments: Iterable[Segment]) -> "Corpus":
         return dataclasses.replace(self, segments=list(segments))
 

@@ -43,7 +43,7 @@ def compare_taggers(
     tolerance: Tolerance,
 ) -> list[Row]:
     labelled = evaluation.label_for(new, corpus, ignore_case)
-    slices = _slices("words", [len(segment.tags or b"") for segment in labelled.segments], [0, 10, 20, 40])
+    slices = _slices("words", labelled.word_counts.tolist(), [0, 10, 20, 40])
     return _rows(
         [evaluation.judge_tagger(model, labelled) for model in (served, new)], metric, slices, tolerance
     )

@@ -49,8 +49,8 @@ def label_for(tagger: TaggerClient, corpus: Corpus, ignore_case: bool = False) -
 def judge_tagger(tagger: TaggerClient, corpus: Corpus) -> Judged:
     """`corpus` is labelled."""
     records = list(tagger.tag_segments(corpus.segments, corpus.tokenized))
-    gold = np.frombuffer(b"".join(segment.tags or b"" for segment in corpus.segments), np.int8)
-    segment = np.repeat(np.arange(len(records)), [len(record["tags"]) for record in records])
+    gold = corpus.gold_tags
+    segment = np.repeat(np.arange(len(records)), corpus.word_counts)
     tags = np.array(list(itertools.chain.from_iterable(record["tags"] for record in records))) == "BAD"
     probability = np.concatenate([record["bad_probability"] for record in records])
     columns = [

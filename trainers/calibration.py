@@ -30,7 +30,10 @@ def best_shift(policy: Policy, metric: str) -> float:
 def calibrate(tagger: Tagger, policy: Policy, dev: Corpus) -> None:
     """Fits `bad_probability` to the tags of `dev`, and then `hter` to its HTER."""
     scores = policy.observed + policy.state_scores[roll_in(policy).states]
-    slope, intercept = fit_logistic(scores[:, None], policy.gold, np.array([1.0, 0.0]), 0.1)
+    # Platt's targets stop short of 0 and 1, so that a small dev set cannot make the model certain.
+    bad = int(policy.gold.sum())
+    targets = np.where(policy.gold, (bad + 1) / (bad + 2), 1 / (len(scores) - bad + 2))
+    slope, intercept = fit_logistic(scores[:, None], targets, np.array([1.0, 0.0]), 0.1)
     tagger.calibration.assign([slope, intercept])
     probability = scipy.special.expit(slope * scores + intercept).astype(np.float32)
     words = split_words(tf.constant(dev.translations), dev.tokenized)

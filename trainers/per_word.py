@@ -44,15 +44,6 @@ def in_corpus_order(batches: Sequence[Arrays]) -> Arrays:
     return {name: np.concatenate([batch.pop(name) for batch in batches])[order] for name in list(batches[0])}
 
 
-def gold_tags(corpus: Corpus) -> np.ndarray:
-    """Returns the tags [N] of all the words of a labelled corpus."""
-    return np.frombuffer(b"".join(segment.tags or b"" for segment in corpus.segments), dtype=np.int8)
-
-
-def word_counts(corpus: Corpus) -> np.ndarray:
-    return np.array([len(segment.tags or b"") for segment in corpus.segments])
-
-
 def padded_index(lengths: np.ndarray, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Returns where the words of the segments `rows` are in the flat arrays [B, W], and which are real."""
     position = np.arange(lengths[rows].max())

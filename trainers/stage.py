@@ -1,9 +1,10 @@
 """One loop of a training run: its checkpoint, its best step, its curves and its progress bar."""
 
 import dataclasses
+import functools
 import json
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -39,13 +40,8 @@ class Stage:
         variables: Sequence[keras.Variable],
         kept: Sequence[keras.Variable],
     ) -> None:
-        self._folder, self._name, self._steps, self._variables, self._kept = (
-            folder,
-            name,
-            steps,
-            variables,
-            kept,
-        )
+        self._folder, self._name, self._steps = folder, name, steps
+        self._variables, self._kept = variables, kept
         self.history: list[dict[str, float]] = []
         self.arrays: list[np.ndarray] = []
         self._merits: list[float] = []
@@ -60,8 +56,8 @@ class Stage:
     def best_step(self) -> int:
         return int(np.argmax(self._merits)) + 1
 
-    def remaining(self) -> Iterator[int]:
-        return iter(range(len(self.history) + 1, self._steps + 1))
+    def remaining(self) -> range:
+        return range(len(self.history) + 1, self._steps + 1)
 
     def record(self, scores: Mapping[str, float], merit: float, arrays: Sequence[np.ndarray] = ()) -> None:
         """Ends a step. A higher `merit` is better; `arrays` are any other state that the loop needs back."""
@@ -108,13 +104,17 @@ class Stage:
         for step in range(1, len(self.history) + 1):
             self._plot(step)
 
+    @functools.cached_property
+    def _writer(self) -> tf.summary.SummaryWriter:
+        return _log_writer(self._path.parent, self._name)
+
     def _plot(self, step: int) -> None:
-        if not hasattr(self, "_writer"):
-            self._writer = _log_writer(self._path.parent, self._name)
         with self._writer.as_default(step):
             for name, value in self.history[step - 1].items():
                 tf.summary.scalar(f"{self._name}/{name}", value)
-        self._writer.close() if step == self._steps else self._writer.flush()
+        self._writer.flush()
+        if step == self._steps:
+            self._writer.close()
 
 
 def log_result(folder: Path, config: Any, scores: Mapping[str, float]) -> None:

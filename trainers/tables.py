@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse
 import tensorflow as tf
+import tqdm
 
 from configs.tagger import TaggerConfig
 from corpora.segments import Corpus, Segment, shuffled_groups, split_at_spaces
@@ -18,7 +19,7 @@ from models.hashing import joined
 from models.table import Table
 from models.words import Words
 from trainers import ibm1, word_classes
-from trainers.per_word import Arrays, PerWord, WordFunction, gold_tags, in_corpus_order
+from trainers.per_word import Arrays, PerWord, WordFunction, in_corpus_order
 
 _LEAST_LINK = 0.05
 
@@ -75,7 +76,7 @@ class Tables:
         """Applies `function` to the training corpus, each fold with its own counts left out."""
         runner = PerWord(function, self._corpus.tokenized)
         parts: list[Arrays] = []
-        for fold in np.unique(self._folds):
+        for fold in tqdm.tqdm(np.unique(self._folds), "features", unit="fold", delay=3):
             for tally in self._tallies:
                 tally.leave_out(fold)
             parts += runner.batches(self._corpus, np.flatnonzero(self._folds == fold))
@@ -129,7 +130,7 @@ class Tables:
             return {"keys": word_features.edit_keys(word_features.observe(self.layers, source, words))}
 
         found = self.out_of_fold(contexts)
-        self._count("edits", found["keys"], self._folds[found["segment"]], gold_tags(self._corpus))
+        self._count("edits", found["keys"], self._folds[found["segment"]], self._corpus.gold_tags)
 
 
 def _with_good_translation(segment: Segment) -> Segment:

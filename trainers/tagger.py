@@ -21,7 +21,7 @@ from trainers import calibration, results, run_folder
 from trainers.classifier import Classifier, Examples, Instances
 from trainers.encoder import Cached, train_encoder
 from trainers.imitation import v_dagger
-from trainers.per_word import PerWord, gold_tags, word_counts
+from trainers.per_word import PerWord
 from trainers.rollouts import roll_in
 from trainers.stage import Stage, seed_everything
 from trainers.tables import Tables
@@ -58,9 +58,9 @@ def prepare(train: Corpus, dev: Corpus | None, config: TaggerConfig) -> tuple[Co
         hidden = held_out(train.sources, config.held_out, config.seed)
         train, dev = (train.having(itertools.compress(train.segments, rows)) for rows in (~hidden, hidden))
     dev = labels.labelled(dev, split_texts, ignore_case=config.ignore_case)
-    if not len(gold_tags(dev)):
+    if not len(dev.gold_tags):
         raise UserError(f"{dev.name}: every translation is empty. Give --dev a corpus with words to tag.")
-    if np.ptp(gold_tags(train)) == 0:
+    if np.ptp(train.gold_tags) == 0:
         raise UserError(
             f"{train.name}: all words have the same tag. Check that the post-edits are the right ones."
         )
@@ -76,7 +76,7 @@ def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = 
     inputs = [tables.out_of_fold(tagger.word_inputs), PerWord(tagger.word_inputs, dev.tokenized)(dev)]
     del tables
     cached = [
-        Cached(i, gold_tags(corpus), word_counts(corpus))
+        Cached(i, corpus.gold_tags, corpus.word_counts)
         for i, corpus in zip(inputs, (train, dev), strict=True)
     ]
     if tagger.encoder is None:
@@ -88,7 +88,8 @@ def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = 
         tagger.head.observed.assign(np.eye(train_words.features.shape[1])[0])
     classifier = Classifier(tagger.head, config, train_words)
     stage = imitate(classifier, train_words, dev_words, config, folder)
-    if config.tune_threshold:
+    # On a dev set with no BAD word, the best threshold would be one that nothing reaches.
+    if config.tune_threshold and np.ptp(dev_words.gold):
         tagger.head.bias.assign_add(calibration.best_shift(classifier.policy(dev_words), config.metric))
     calibration.calibrate(tagger, classifier.policy(dev_words), dev)
     return tagger, stage

@@ -13,7 +13,10 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 import postedit
 from configs.ranker import NAMED
 from corpora.reading import EXAMPLE, read_corpus
+from corpora.segments import Segment
 from corpora.trails import read_trails
+from export.signatures import LiveModel
+from serving.tagger import TaggerClient
 from trainers import pairwise, run_folder, stage, tagger
 from trainers.pairs import judged_pairs
 
@@ -158,3 +161,19 @@ def test_training_moves_every_weight_of_a_ranker_and_beats_chance(name, crowd_fi
     for before, after in zip(fresh.trainable_weights, trained.trainable_weights, strict=True):
         assert before.shape == after.shape and not np.array_equal(before, after), before.path
     assert metrics(runs(name))["dev"]["accuracy"] > 0.65
+
+
+def test_odd_segments_and_a_dev_set_with_no_errors_still_give_a_sound_tagger():
+    corpus = read_corpus(EXAMPLE)
+    odd = [
+        ("", "ohne Quelle", "ohne Quelle"),
+        ("deleted", "weg", ""),
+        ("empty", "", "leer"),
+        ("a " * 900, "b " * 900, "c " * 50),
+    ]
+    train = corpus.having([*corpus.segments, *(Segment("odd", *texts) for texts in odd)])
+    clean = corpus.having(s for s in corpus.segments if s.translation == s.post_edit)
+    config = tagger.TaggerConfig(iterations=1)
+    model, _ = tagger.fit(*tagger.prepare(train, clean, config), config)
+    (record,) = TaggerClient(LiveModel(model)).tag(["Open the file."], ["Öffnen Sie die Akte."])
+    assert record["tags"][3] == "BAD" and min(record["bad_probability"]) > 0 and 0 < record["hter"] < 1
