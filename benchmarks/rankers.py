@@ -105,17 +105,8 @@ def transitive_closure(known: Matrices) -> Matrices:
 
 
 def bradley_terry(known: Matrices) -> Matrices:
-    """Fits a strength to each version by Newton's method, with a weak prior that keeps it finite."""
-    preferences = []
-    for wins in known:
-        met, strength = wins + wins.T * 1.0, np.zeros(len(wins))
-        for _ in range(12 if wins.any() else 0):
-            p = scipy.special.expit(strength[:, None] - strength)
-            curvature = met * p * (1 - p)
-            hessian = np.diag(curvature.sum(axis=1) + 0.1) - curvature
-            strength += np.linalg.solve(hessian, (wins - met * p).sum(axis=1) - 0.1 * strength)
-        preferences.append(_preference(strength))
-    return preferences
+    """The weak prior keeps an unbeaten version's strength finite."""
+    return [_preference(judgements.bradley_terry(wins, np.zeros(len(wins)), 0.1)) for wins in known]
 
 
 def logistic(sentences: Sequence[Sentence]) -> Method:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.sparse.csgraph
+import scipy.special
 
 from corpora.trails import Sentence
 
@@ -39,6 +40,17 @@ def closure(wins: np.ndarray) -> np.ndarray:
         if (longer == reach).all():
             return reach
         reach = longer
+
+
+def bradley_terry(counts: np.ndarray, prior: np.ndarray, precision: float) -> np.ndarray:
+    """Returns the likeliest strengths [V] given `counts` [V, V] of wins and a normal prior about `prior`."""
+    met, strength = counts + counts.T * 1.0, np.zeros(len(counts))
+    for _ in range(12):  # Newton's method
+        p = scipy.special.expit(strength[:, None] - strength)
+        curvature = met * p * (1 - p)
+        slope = (counts - met * p).sum(axis=1) - precision * (strength - prior)
+        strength += np.linalg.solve(np.diag(curvature.sum(axis=1) + precision) - curvature, slope)
+    return strength
 
 
 def ranks_by_wins(wins: np.ndarray) -> np.ndarray:

@@ -32,7 +32,12 @@ def completed(sentence: Sentence, prediction: Prediction) -> Prediction:
     """
     if not judgements.known_wins(sentence).any():
         return prediction
-    rank = judgements.completed_ranks(sentence, prediction.preference > 0.5)
+    predicted = prediction.preference > 0.5
+    if sentence.votes is not None:
+        # A vote also says something of the pairs that nobody voted on.
+        strength = judgements.bradley_terry(judgements.judgement_counts(sentence), prediction.score, 1.0)
+        predicted = strength[:, None] > strength + 1e-5
+    rank = judgements.completed_ranks(sentence, predicted)
     # The slope keeps the order strict where the model saw no difference.
     scores = np.sort(prediction.score.astype(np.float64))[::-1] - 1e-5 * np.arange(len(rank))
     return Prediction(scores[rank - 1], len(rank) - rank, rank, prediction.preference)

@@ -61,6 +61,19 @@ def test_the_model_orders_what_the_judgements_leave_open():
     assert sorted(rank) == [1, 2, 3, 4] and rank[3] < rank[0]
 
 
+def test_votes_lift_a_version_past_one_that_it_never_met():
+    votes = np.zeros((3, 3), dtype=np.int32)
+    votes[0, 1] = 6
+    sentence = dataclasses.replace(read(text=list("abc")).sentences[0], votes=votes)
+    assert rankings.completed(sentence, predicted([0, 0, 0.3])).rank.tolist() == [1, 3, 2]
+
+
+def test_bradley_terry_recovers_the_strengths_behind_many_votes():
+    strength = np.array([2.0, 0.5, -1.0, -1.5])
+    counts = 10_000 * expit(strength[:, None] - strength)
+    assert judgements.bradley_terry(counts, np.zeros(4), 0.1) == pytest.approx(strength, abs=0.01)
+
+
 def test_the_runner_up_is_never_a_duplicate_and_the_least_sure_comes_first():
     table = read(sentence_id=[1, 1, 1, 2, 2, 3], text=["é", "e\u0301 ", "x", "p", "q", "only"])
     predictions = [predicted([3, 2.9, 1]), predicted([0, 0.5]), predicted([0])]
