@@ -26,12 +26,17 @@ RICH = (
     *("class-1 class", "class class+1", "class-1 class class+1", "class source_class", "prefix", "suffix"),
     *("short_suffix short_suffix+1", "shape", "jump", "jump class", "copied"),
 )
-# The L2 strengths to choose from on dev.
+# The L2 strengths to choose from on dev. Viterbi decoding does best with little or none.
 PENALTIES = (1.0, 10.0)
+ALL_PENALTIES = (None, 0.1, *PENALTIES)
 
 
 def scores(
-    corpora: Sequence[Corpus], templates: Sequence[str], metric: str, seed: int = 0
+    corpora: Sequence[Corpus],
+    templates: Sequence[str],
+    metric: str,
+    seed: int = 0,
+    penalties: Sequence[float | None] = PENALTIES,
 ) -> dict[str, list[dict[str, float]]]:
     """Trains on the first corpus, tunes on the second, and scores all but the first, "plain" and "tuned".
 
@@ -40,7 +45,7 @@ def scores(
     training, *others = _items(corpora, templates, seed)
     golds = [corpus.gold_tags for corpus in corpora[1:]]
     candidates: dict[str, list[list[dict[str, float]]]] = {"plain": [], "tuned": []}
-    for penalty in PENALTIES:
+    for penalty in penalties:
         with tempfile.TemporaryDirectory() as folder:
             labelled = zip(training, (segment.tags or b"" for segment in corpora[0].segments), strict=True)
             tagger = train_crfsuite(labelled, Path(folder, "crf"), penalty)

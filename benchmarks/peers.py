@@ -23,8 +23,10 @@ CRF_ITERATIONS = 100
 VW_PASSES = 5
 
 
-def train_crfsuite(sequences: Labelled, path: Path, penalty: float = 1.0) -> pycrfsuite.Tagger:
-    trainer = pycrfsuite.Trainer("lbfgs", {"c2": penalty, "max_iterations": CRF_ITERATIONS}, verbose=False)
+def train_crfsuite(sequences: Labelled, path: Path, penalty: float | None = 1.0) -> pycrfsuite.Tagger:
+    """Fits by L-BFGS with an L2 `penalty` or, with None, by the passive-aggressive algorithm."""
+    algorithm, settings = ("pa", {}) if penalty is None else ("lbfgs", {"c2": penalty})
+    trainer = pycrfsuite.Trainer(algorithm, {**settings, "max_iterations": CRF_ITERATIONS}, verbose=False)
     for items, tags in sequences:
         trainer.append(items, [TAG_NAMES[tag] for tag in tags])
     trainer.train(str(path))

@@ -121,7 +121,7 @@ def main(picture: str = "docs/iterations.png") -> None:
         train, dev, test = instances(corpora, paper)
         for name, settings in SYSTEMS.items():
             results[name].append(run(train, dev, test, dataclasses.replace(paper, **settings)))
-        baseline = crf.scores(corpora, crf.PAPER, "f1_mult", seed)
+        baseline = crf.scores(corpora, crf.PAPER, "f1_mult", seed, crf.ALL_PENALTIES)
         for name, kind in (("CRF", "plain"), ("CRF, threshold tuned on dev", "tuned")):
             results[name].append(Result(baseline[kind][0], baseline[kind][1]))
     header = ["", "dev F1-MULT", "F1-BAD", "F1-OK", "F1-MULT", "paper: BAD / OK / MULT"]

@@ -35,7 +35,9 @@ class Examples(NamedTuple):
 
     @classmethod
     def of(cls, states: np.ndarray, costs: np.ndarray) -> "Examples":
-        return cls(states, (costs[:, 0] - costs[:, 1]).astype(np.float32))
+        """Gives every iteration the same weight. The scale of a corpus-level cost swings with the policy."""
+        advantage = costs[:, 0] - costs[:, 1]
+        return cls(states, (advantage / (np.abs(advantage).mean() or 1)).astype(np.float32))
 
 
 class Classifier:
@@ -67,7 +69,6 @@ class Classifier:
     def learn(self, instances: Instances, examples: Sequence[Examples], rng: np.random.Generator) -> None:
         """Goes on from the present weights, over all the examples so far."""
         states, advantage = (np.stack(column, axis=1) for column in zip(*examples, strict=True))
-        advantage /= np.abs(advantage).mean() + np.float32(1e-30)
         passes = (rng.permutation(len(states)) for _ in range(self._config.head_epochs))
         batches = (words for order in passes for words in np.array_split(order, _STEPS_A_PASS))
         for step, words in enumerate(batches):
