@@ -20,8 +20,9 @@ INTERRUPTED = 130
 
 
 def quiet_tensorflow() -> None:
-    """Silences TensorFlow's start-up notes. It must be called before TensorFlow is imported."""
+    """Silences TensorFlow's and gRPC's own notes. It must be called before they are imported."""
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # oneDNN announces itself at any log level, and builds new kernels for every shape of batch.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 

@@ -15,7 +15,7 @@ from tensorflow_serving.apis import predict_pb2
 
 from export.signatures import LiveModel
 from serving import tensors
-from serving.local import first_line, warm_up_requests
+from serving.local import first_line, records, warm_up_requests
 
 TOLERANCE = 1e-5
 # Ops that the Python package has and stock TF Serving on a CPU has not. Those of other packages are
@@ -97,13 +97,13 @@ def _unservable(graph: meta_graph_pb2.MetaGraphDef) -> Iterator[str]:
 
 def _replayed(path: Path) -> list[predict_pb2.PredictResponse]:
     with tempfile.TemporaryDirectory() as folder:
-        answers = str(Path(folder, "answers"))
-        command = [sys.executable, "-P", str(Path(__file__).with_name("replay.py")), str(path), answers]
+        answers = Path(folder, "answers")
+        command = [sys.executable, "-P", str(Path(__file__).with_name("replay.py")), str(path), str(answers)]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
             reason = first_line(Exception(done.stdout or f"the process ended with status {done.returncode}"))
             raise Refused(f"a fresh process cannot load it and replay its warm-up requests: {reason}")
-        return list(map(predict_pb2.PredictResponse.FromString, tf.compat.v1.io.tf_record_iterator(answers)))
+        return list(map(predict_pb2.PredictResponse.FromString, records(answers)))
 
 
 def _same(got: np.ndarray, expected: np.ndarray) -> bool:

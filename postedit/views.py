@@ -20,7 +20,7 @@ METRIC_NAMES = {
     "f1_ok": "F1-OK",
     "f1_mult": "F1-MULT",
     "mcc": "MCC",
-    "calibration_error": "calibration error",
+    "calibration_error": "calibration",
     "hter_pearson": "HTER, Pearson",
     "hter_spearman": "HTER, Spearman",
     "accuracy": "pairwise accuracy",
@@ -81,11 +81,11 @@ def show_report(report: Mapping[str, Any]) -> None:
 
 
 def _with_interval(score: Mapping[str, float]) -> str:
-    return f"{score['value']:.3f} [{score['low']:.3f}, {score['high']:.3f}]"
+    return f"{score['value']:.3f} [{score['low']:.3f}, {score['high']:.3f}]".replace("0.", ".")
 
 
 def _show_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
-    table = Table(box=box.SIMPLE)
+    table = Table(box=box.SIMPLE, show_edge=False, padding=0)
     for name in header:
         table.add_column(_plain(name), overflow="fold")
     for row in rows:

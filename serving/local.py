@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.python.util import deprecation
 from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 
 from configs.errors import UserError
@@ -27,9 +28,8 @@ class LocalModel:
         self._prepared: set[str] = set()
         self._preparing = threading.Lock()
         self._session = tf.compat.v1.Session(graph=tf.Graph())
-        tf.get_logger().setLevel("ERROR")  # The loader announces that it is a TensorFlow 1 API.
         try:
-            with self._session.graph.as_default():
+            with self._session.graph.as_default(), deprecation.silence():
                 meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
         except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
             self.close()
@@ -83,8 +83,14 @@ def kind_of(signatures: Collection[str], name: str) -> str:
 
 def warm_up_requests(path: Path) -> Iterator[predict_pb2.PredictRequest]:
     if (path / locations.WARM_UP).exists():
-        for record in tf.compat.v1.io.tf_record_iterator(str(path / locations.WARM_UP)):
+        for record in records(path / locations.WARM_UP):
             yield prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
+
+
+def records(path: Path) -> list[bytes]:
+    """Reads a TFRecord file without starting TensorFlow's eager runtime."""
+    with deprecation.silence():
+        return list(tf.compat.v1.io.tf_record_iterator(str(path)))
 
 
 def first_line(error: BaseException) -> str:
