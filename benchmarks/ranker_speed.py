@@ -36,9 +36,8 @@ def rows(folder: Path) -> Iterator[list[object]]:
     seconds = []
     for frame in (zaidan.head(1), copies[0], pd.concat(copies)):
         frame.to_csv(folder / "in.csv", index=False)
-        seconds.append(
-            run_module("postedit", "rank", folder / "in.csv", "--output", folder / "out.csv").seconds
-        )
+        arguments = "postedit", "rank", folder / "in.csv", "--output", folder / "out.csv"
+        seconds.append(min(run_module(*arguments).seconds for _ in range(3)))
     one, many = seconds[1] - seconds[0], seconds[2] - seconds[0]
 
     def baseline() -> None:

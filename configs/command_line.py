@@ -1,5 +1,6 @@
 """What all commands share: absl flags, a quick `--help`, and one message for a user's mistake."""
 
+import gc
 import io
 import logging
 import os
@@ -56,6 +57,8 @@ def run(
         print(_help(usage, values))
         sys.exit(0)
     quiet_tensorflow()
+    # Commands keep many records and make few cycles, and each full collection walks all of TensorFlow.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A view may hold more than the locale can spell.
     log = logging.getLogger("postedit")
