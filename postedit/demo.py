@@ -46,7 +46,11 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
             f"Rankings from grpc://{server.address}/ranker (simulated dev accuracy {scores['accuracy']:.2f})"
         )
         with clients.load(f"grpc://{server.address}/ranker") as client:
-            fresh = trails.from_frame(simulate(dev, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
+            # A translation that needed no editing would give a ranking of duplicates.
+            flawed = dev.having(
+                [s for s in dev.segments if s.post_edit not in (None, s.translation)] or dev.segments
+            )
+            fresh = trails.from_frame(simulate(flawed, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
             views.show_rankings(
                 fresh.sentences, rankings.all_versions(fresh, client.predict(fresh.sentences))
             )
