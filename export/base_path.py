@@ -1,6 +1,7 @@
 """Changes a base path so that a server that polls it only ever sees whole versions."""
 
 import contextlib
+import itertools
 import shutil
 import uuid
 from collections.abc import Iterator
@@ -58,8 +59,7 @@ def roll_back(base: Path) -> tuple[int, int]:
         if len(versions) < 2:
             raise UserError(f"{base}: has no earlier version to go back to. Push a good one instead.")
         *_, previous, highest = versions
-        earlier = len(list(base.glob(f"{_WITHDRAWN}{highest}"))) + len(
-            list(base.glob(f"{_WITHDRAWN}{highest}.*"))
-        )
-        versions[highest].rename(base / f"{_WITHDRAWN}{highest}{f'.{earlier}' if earlier else ''}")
+        # A version copied in by hand may bring a withdrawn number back.
+        names = (f"{_WITHDRAWN}{highest}" + (f".{n}" if n else "") for n in itertools.count())
+        versions[highest].rename(next(base / name for name in names if not (base / name).exists()))
     return highest, previous

@@ -101,7 +101,7 @@ def _replayed(path: Path) -> list[predict_pb2.PredictResponse]:
         command = [sys.executable, "-P", str(Path(__file__).with_name("replay.py")), str(path), str(answers)]
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
         if done.returncode:
-            reason = first_line(Exception(done.stdout or f"the process ended with status {done.returncode}"))
+            reason = first_line(done.stdout or f"the process ended with status {done.returncode}")
             raise Refused(f"a fresh process cannot load it and replay its warm-up requests: {reason}")
         return list(map(predict_pb2.PredictResponse.FromString, records(answers)))
 

@@ -5,6 +5,7 @@ import pandas as pd
 
 from configs.limits import TRAIL_STEPS
 from corpora import trails
+from models.versions import STEP_INPUTS
 
 _SEGMENTS = [
     ("Save the file before you close it.", "Speichern Sie die Akte, bevor Sie sie schließen."),
@@ -33,6 +34,6 @@ def requests(kind: str) -> list[tuple[str, dict[str, np.ndarray]]]:
     pair = {"source": sentences["source"][:1]}
     for side, count in (("first", 3), ("second", 2)):
         pair[f"{side}_count"] = np.array([count], dtype=np.int32)
-        for name in ("text", "worker", "seconds", "peer_rating"):
+        for name in STEP_INPUTS:
             pair[f"{side}_{name}"] = np.resize(sentences[name][0], (1, TRAIL_STEPS))
     return [("serving_default", sentences), ("compare", pair)]

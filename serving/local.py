@@ -93,7 +93,7 @@ def records(path: Path) -> list[bytes]:
         return list(tf.compat.v1.io.tf_record_iterator(str(path)))
 
 
-def first_line(error: BaseException) -> str:
+def first_line(error: BaseException | str) -> str:
     """TensorFlow's messages end in pages of stack trace."""
     lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
     return lines[0].strip().rstrip(".:")[:300] + "."

@@ -1,5 +1,7 @@
 """Fits what a cost-sensitive score does not give: the threshold, probabilities and HTER. All on dev."""
 
+import dataclasses
+
 import numpy as np
 import scipy.optimize
 import scipy.special
@@ -20,7 +22,7 @@ def best_shift(policy: Policy, metric: str) -> float:
     shifts = np.linspace(-4, 4, 81)
     scores = []
     for shift in shifts:
-        moved = Policy(policy.lengths, policy.gold, policy.observed + shift, policy.state_scores)
+        moved = dataclasses.replace(policy, observed=policy.observed + shift)
         scores.append(word_metrics.tag_scores(policy.gold, roll_in(moved).tags)[metric])
     # The curve is jagged on a small dev set, and its smoothed peak carries over better than its top point.
     smooth = np.convolve(scores, [1, 2, 3, 2, 1], mode="same")

@@ -28,8 +28,9 @@ def train_ranker(
     if dev is None:
         hidden = _held_out(trails, sentences, config)
     else:
-        hidden = np.arange(len(sentences) + len(_judged(dev))) >= len(sentences)
-        sentences += _judged(dev)
+        unseen = _judged(dev)
+        hidden = np.repeat([False, True], [len(sentences), len(unseen)])
+        sentences += unseen
     data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
     with run_folder.writing(out, config, data, overwrite) as work:
         described, pairs = pairwise.describe_all(sentences, config), judged_pairs(sentences)

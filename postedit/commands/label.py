@@ -20,7 +20,7 @@ command_line.define_encoding(FLAGS)
 def main(name: str) -> None:
     from corpora import labels, writing
     from corpora.reading import files_of, read_corpus
-    from corpora.segments import TAG_NAMES, Segment, split_at_spaces
+    from corpora.segments import TAG_NAMES, Segment
 
     output = writing.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))
     corpus = read_corpus(name, FLAGS.encoding)
@@ -28,7 +28,7 @@ def main(name: str) -> None:
         mend = "Add a .pe file." if corpus.tokenized else "Fill its post_edit cell, or remove the row."
         raise UserError(f"{name}: segment {missing.id} has no post-edit. {mend}")
     if corpus.tokenized:
-        split: labels.Splitter = lambda texts: list(map(split_at_spaces, texts))  # noqa: E731
+        split: labels.Splitter = labels.at_spaces
     else:
         from models.words import split_texts as split
     bare = corpus.having(Segment(s.id, s.source, s.translation, s.post_edit) for s in corpus.segments)
