@@ -18,8 +18,10 @@ setup(
         "absl-py>=2.1",
         "filelock>=3.13",
         "grpcio-health-checking>=1.70",
-        # keras-hub 0.32, which pretrained encoders need, fails to import beside Keras 3.16.
+        "huggingface-hub>=0.30",
+        # keras-hub 0.32 fails to import beside Keras 3.16.
         "keras>=3.15,<3.16",
+        "keras-hub>=0.32,<0.33",
         "numpy>=2.0",
         "openpyxl>=3.1",
         "orjson>=3.9",
@@ -29,15 +31,25 @@ setup(
         "rapidfuzz>=3.9",
         "rich>=13.7",
         "sacrebleu>=2.4",
+        "safetensors>=0.4",
         "scipy>=1.13",
         "tensorboard>=2.22",
         "tensorflow>=2.22,<2.23",
         "tensorflow-serving-api>=2.21",
+        # It has no wheel for Windows, where only the pretrained tagger is then missing.
+        "tensorflow-text>=2.22,<2.23; platform_system != 'Windows'",
         "tqdm>=4.66",
     ],
     extras_require={
-        "test": ["hypothesis", "mypy", "pytest", "ruff", "scikit-learn", "trustme"],
-        "benchmarks": ["matplotlib", "python-crfsuite", "scikit-learn", "vowpalwabbit"],
+        "test": ["hypothesis", "mypy", "pytest", "ruff", "scikit-learn", "sentencepiece", "trustme"],
+        "benchmarks": [
+            "matplotlib",
+            "python-crfsuite",
+            "scikit-learn",
+            "torch",
+            "transformers",
+            "vowpalwabbit",
+        ],
     },
     entry_points={"console_scripts": ["postedit = postedit.cli:main"]},
 )

@@ -20,10 +20,10 @@ from corpora.segments import Corpus
 from models.head import CostSensitiveHead
 from models.tagger import Tagger
 from trainers.classifier import Classifier, Instances
+from trainers.imitation import imitate
 from trainers.per_word import PerWord
 from trainers.rollouts import roll_in
 from trainers.tables import Tables
-from trainers.tagger import imitate
 
 SEEDS = (0, 1, 2)
 SYSTEMS: dict[str, dict[str, Any]] = {

@@ -79,6 +79,10 @@ def _checked(field: dataclasses.Field[Any], text: str, origin: str) -> object:
         if text.lower() not in typing.get_args(field.type):
             raise refuse(f"one of {', '.join(typing.get_args(field.type))}")
         return text.lower()
+    if field.type is str:
+        if not text:
+            raise refuse("a name or a path")
+        return text
     if field.type is bool:
         if text.lower() not in ("true", "false", "yes", "no", "1", "0"):
             raise refuse("true or false")

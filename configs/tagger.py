@@ -17,13 +17,26 @@ class TaggerConfig:
     word_classes: int = within(48, 2, 1000)
 
     # "none" gives the head the paper's 22 observed features.
-    encoder: Literal["none", "convolutional"] = "convolutional"
+    encoder: Literal["none", "convolutional", "pretrained"] = "convolutional"
     embedding_size: int = within(16, 1, 1024)
     embed_from: int = within(100, 1)
     units: int = within(48, 1, 1024)
     dropout: float = within(0.3, 0, 0.9)
     encoder_epochs: int = within(6, 1)
     encoder_learning_rate: float = within(0.003, 1e-6, 1)
+
+    # The pretrained encoder.
+    backbone: str = "FacebookAI/xlm-roberta-base"
+    start_from: str = "auto"
+    layers: int = within(10, 1, 100)
+    adapted_layers: int = within(8, 0, 100)
+    lora_rank: int = within(16, 1, 256)
+    window: int = within(256, 32, 512)
+    batch_pieces: int = within(800, 32)
+    encoder_steps: int = within(1700, 1)
+    bfloat16: bool = True
+    head_segments: int = within(2500, 10)
+    dev_segments: int = within(1000, 10)
 
     # Algorithm 1. One iteration is exact imitation, and the "zero_one" loss is DAGGER.
     iterations: int = within(6, 1)
@@ -44,4 +57,5 @@ class TaggerConfig:
 NAMED = {
     "default": TaggerConfig(),
     "paper": TaggerConfig(encoder="none", iterations=10, loss="sentence_f1_mult", tune_threshold=False),
+    "encoder": TaggerConfig(encoder="pretrained", encoder_epochs=2, encoder_learning_rate=0.0007),
 }

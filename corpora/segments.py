@@ -5,7 +5,7 @@ import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import TypedDict
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -16,7 +16,7 @@ TAG_NAMES = ("OK", "BAD")
 
 @dataclasses.dataclass(frozen=True, slots=True)
 class Segment:
-    """A source and its translation. `tags` has one byte a word, 1 for BAD."""
+    """A source and its translation. Tags have one byte a word or gap, 1 for BAD."""
 
     id: str
     source: str
@@ -26,6 +26,8 @@ class Segment:
     hter: float | None = None
     source_pos: str | None = None
     translation_pos: str | None = None
+    gap_tags: bytes | None = None
+    source_tags: bytes | None = None
 
 
 class Tagged(TypedDict):
@@ -38,6 +40,14 @@ class Tagged(TypedDict):
     starts: list[int]
     ends: list[int]
     hter: float
+    # From a pretrained tagger only. Gap i lies before word i, and the last one at the end.
+    gap_tags: NotRequired[list[str]]
+    gap_bad_probability: NotRequired[list[float]]
+    source_words: NotRequired[list[str]]
+    source_tags: NotRequired[list[str]]
+    source_bad_probability: NotRequired[list[float]]
+    source_starts: NotRequired[list[int]]
+    source_ends: NotRequired[list[int]]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -68,6 +78,9 @@ class Corpus:
     def having(self, segments: Iterable[Segment]) -> "Corpus":
         return dataclasses.replace(self, segments=list(segments))
 
+    def sample(self, most: int, seed: int) -> "Corpus":
+        return self.having(sample(self.segments, most, seed))
+
     def fingerprint(self) -> dict[str, object]:
         """Identifies the content without disclosing it, or the path that it came from."""
         digest = hashlib.sha256(bytes([self.tokenized]))
@@ -77,8 +90,33 @@ class Corpus:
         return {"segments": len(self.segments), "sha256": digest.hexdigest()}
 
 
+def bad_spans(record: Any, side: str = "") -> list[tuple[int, int]]:
+    """Returns where the BAD words of a `Tagged` are: in the translation, or with `source_` in the source."""
+    columns = (record.get(side + name, ()) for name in ("starts", "ends", "tags"))
+    return [(start, end) for start, end, tag in zip(*columns, strict=True) if tag == "BAD"]
+
+
+def bad_gaps(record: Tagged) -> list[int]:
+    """Returns the offsets in the translation at which words are missing."""
+    return [
+        place
+        for place, tag in zip([0, *record["ends"]], record.get("gap_tags", ()), strict=False)
+        if tag == "BAD"
+    ]
+
+
+def sample(segments: Sequence[Segment], most: int, seed: int) -> list[Segment]:
+    """Returns a random choice, in the order of the input."""
+    return [segments[row] for row in np.sort(np.random.default_rng(seed).permutation(len(segments))[:most])]
+
+
 def split_at_spaces(text: str) -> list[str]:
     return [word for word in text.split(" ") if word]
+
+
+def detokenised(text: str) -> str:
+    """Takes out the spaces that a tokenizer put around punctuation, since users' text has none."""
+    return re.sub(r"(?<=[(\[]) | (?=[,.;:!?%)\]]|'s\b)", "", text)
 
 
 def text_fault(text: str) -> str | None:

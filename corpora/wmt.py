@@ -9,7 +9,7 @@ from corpora.files import read_text, split_lines
 from corpora.segments import Corpus, Segment, split_at_spaces, text_fault
 
 REQUIRED = ("src", "mt")
-ENDINGS = (*REQUIRED, "pe", "tags", "hter", "src.pos", "mt.pos")
+ENDINGS = (*REQUIRED, "pe", "tags", "hter", "src.pos", "mt.pos", "source_tags")
 _TAGS = {"OK": 0, "BAD": 1, "0": 0, "1": 1}
 
 
@@ -43,6 +43,8 @@ def parse(prefix: str, texts: Mapping[str, str]) -> Corpus:
         column("hter", _hter),
         column("src.pos", _pos, "src"),
         column("mt.pos", _pos),
+        column("tags", _gap_tags),
+        column("source_tags", _tags, "src"),
     ]
     return Corpus(prefix, list(map(Segment, *columns)), tokenized=True)
 
@@ -77,6 +79,13 @@ def _tags(line: str, translation: str) -> bytes:
             f"{len(names)} tags for {words} words. Give {words}, or {2 * words + 1} with the gaps."
         )
     return bytes(_TAGS[name] for name in names)
+
+
+def _gap_tags(line: str, translation: str) -> bytes | None:
+    names = line.upper().split()
+    return (
+        bytes(_TAGS[name] for name in names[::2]) if len(names) > len(split_at_spaces(translation)) else None
+    )
 
 
 def _hter(line: str, _: str) -> float:

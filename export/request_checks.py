@@ -46,14 +46,14 @@ def well_formed(inputs: Tensors, specs: Mapping[str, tf.TensorSpec]) -> Tensors:
     return _after(checks, inputs)
 
 
-def segments(inputs: Tensors) -> Tensors:
-    # A word has at least one character, so this bounds the padded outputs before any is made.
-    longest = tf.reduce_max(
-        tf.pad(tf.strings.length(inputs["translation"], unit="UTF8_CHAR"), [[0, 1]], constant_values=1)
-    )
-    return _after(
-        [_bounded([tf.size(inputs["translation"]), longest], "rows × the longest translation")], inputs
-    )
+def segments(inputs: Tensors, padded: Sequence[str]) -> Tensors:
+    """`padded` are the inputs whose words are returned."""
+    checks = []
+    for name in padded:
+        # A word has at least one character, so this bounds the padded outputs before any is made.
+        sizes = tf.pad(tf.strings.length(inputs[name], unit="UTF8_CHAR"), [[0, 1]], constant_values=1)
+        checks.append(_bounded([tf.size(inputs[name]), tf.reduce_max(sizes)], f"rows × the longest {name}"))
+    return _after(checks, inputs)
 
 
 def sentences(inputs: Tensors) -> Tensors:

@@ -27,6 +27,8 @@ def write_saved_model(
     # A bare module stores each weight once. Tracking Keras's wrappers instead breaks TF Serving's loader.
     module = tf.Module()
     module.weights = list({id(v): v for function in signatures.values() for v in function.variables}.values())
+    if live.tags_source:
+        module.tokenizer = live.model.cutter.tokenizer
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     tf.saved_model.save(module, str(path), signatures, options)
     (path / WARM_UP).parent.mkdir(exist_ok=True)

@@ -11,6 +11,7 @@ import tensorflow as tf
 from configs.limits import TRAIL_STEPS
 from export import request_checks
 from export.request_checks import Tensors
+from models.pretrained_tagger import PretrainedTagger
 from models.ranker import Ranker
 from models.tagger import Tagger
 
@@ -44,19 +45,20 @@ class LiveModel:
     """A Keras model behind its signatures. It answers as a loaded export does, so clients can run it."""
 
     name = "the Keras model"
+    tags_source = False
 
     def __init__(self, model: keras.Model) -> None:
         self.model = model
         parts: dict[str, tuple[Any, ...]]
-        if isinstance(model, Tagger):
+        if isinstance(model, Tagger | PretrainedTagger):
             self.kind = "tagger"
+            self.tags_source = isinstance(model, PretrainedTagger)
+            check = functools.partial(
+                request_checks.segments, padded=["translation", "source"][: 1 + self.tags_source]
+            )
             parts = {
-                "serving_default": (model, TAGGER_INPUTS, request_checks.segments),
-                "tokenized": (
-                    functools.partial(model.call, tokenized=True),
-                    TAGGER_INPUTS,
-                    request_checks.segments,
-                ),
+                "serving_default": (model, TAGGER_INPUTS, check),
+                "tokenized": (functools.partial(model.call, tokenized=True), TAGGER_INPUTS, check),
             }
         elif isinstance(model, Ranker):
             self.kind = "ranker"

@@ -19,7 +19,7 @@ from serving.local import first_line, records, warm_up_requests
 
 TOLERANCE = 1e-5
 # Ops that the Python package has and stock TF Serving on a CPU has not. Those of other packages are
-# caught by the replay, whose process loads no library of ops.
+# caught by the replay, whose process loads no library of ops but TF Text's.
 _UNSERVABLE = {
     r"(Eager)?PyFunc(Stateless)?": "calls Python",
     r"_?Xla.*": "needs XLA",

@@ -43,15 +43,7 @@ class Tagger(keras.Model):
         scores = self.scores(source, words)
         probability = _logistic(scores[:, None], self.calibration)
         hter = _logistic(summarise(words, probability), self.hter_fit)
-        return {
-            "length": words.lengths,
-            "hter": tf.where(words.lengths > 0, hter, tf.cast(source.lengths > 0, tf.float32)),
-            "words": words.padded(words.text),
-            "starts": words.padded(words.starts),
-            "ends": words.padded(words.ends),
-            "tags": words.padded(tf.cast(scores > 0, tf.int32)),
-            "bad_probability": words.padded(probability),
-        }
+        return word_outputs(source, words, scores, probability, hter)
 
     def scores(self, source: Words, words: Words) -> tf.Tensor:
         """Returns the head's score [N] of each word along the greedy path."""
@@ -73,6 +65,21 @@ class Tagger(keras.Model):
     def from_config(cls, config: dict[str, Any]) -> "Tagger":
         tables = {name: Table(*shape) for name, shape in config["tables"].items()}
         return cls(TaggerConfig(**config["config"]), tables)
+
+
+def word_outputs(
+    source: Words, words: Words, scores: tf.Tensor, probability: tf.Tensor, hter: tf.Tensor
+) -> dict[str, tf.Tensor]:
+    """Returns the outputs that every tagger has. An empty translation's HTER is known without a model."""
+    return {
+        "length": words.lengths,
+        "hter": tf.where(words.lengths > 0, hter, tf.cast(source.lengths > 0, tf.float32)),
+        "words": words.padded(words.text),
+        "starts": words.padded(words.starts),
+        "ends": words.padded(words.ends),
+        "tags": words.padded(tf.cast(scores > 0, tf.int32)),
+        "bad_probability": words.padded(probability),
+    }
 
 
 def summarise(words: Words, probability: tf.Tensor) -> tf.Tensor:

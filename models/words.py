@@ -6,10 +6,10 @@ from typing import NamedTuple
 import tensorflow as tf
 
 # Scripts written without spaces are split into characters.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\x{30FC}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\x{30FC}"
 _SPACE = r"\p{Z}\p{Cc}\x{200B}\x{FEFF}"
 # RE2 cannot intersect classes, so a letter, digit or mark is whatever is nothing else.
-_LETTER = rf"[^\p{{P}}\p{{S}}{_SPACE}{_UNSPACED}]"
+_LETTER = rf"[^\p{{P}}\p{{S}}{_SPACE}{UNSPACED}]"
 _MARKS = r"[\p{M}\x{1F3FB}-\x{1F3FF}\x{E0020}-\x{E007F}]*"
 _RAW_WORD = "|".join(
     [

@@ -1,16 +1,18 @@
 """The Python API. Each function imports what it needs, so that `import postedit` stays quick."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from configs import loading, ranker, tagger
+from configs import loading, processor, ranker, tagger
 from configs.command_line import quiet_tensorflow
+from serving.locations import DEFAULT_TAGGER
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def load(model: str | Path) -> Any:
+def load(model: str | Path = DEFAULT_TAGGER) -> Any:
     """Returns an object with `tag(sources, translations)` or `rank(dataframe)`.
 
     Args:
@@ -23,9 +25,9 @@ def load(model: str | Path) -> Any:
 
 
 def train_tagger(
-    train: str | Path,
+    train: str | Path | Sequence[str | Path],
     out: str | Path,
-    dev: str | Path | None = None,
+    dev: str | Path | Sequence[str | Path] | None = None,
     config: str | Path = "default",
     overwrite: bool = False,
     **settings: object,
@@ -33,12 +35,15 @@ def train_tagger(
     """Does what `python -m trainers.vdagger` does, and returns the metrics. `settings` are config keys."""
     chosen = loading.updated(loading.resolve(tagger.NAMED, config), settings, "train_tagger")
     quiet_tensorflow()
+    processor.prepare(chosen)
     from corpora.reading import read_corpus
     from trainers import tagger as trainer
 
-    return trainer.train_tagger(
-        read_corpus(train), read_corpus(dev) if dev else None, chosen, Path(out), overwrite
+    learned, checked = (
+        list(map(read_corpus, [names] if isinstance(names, str | Path) else names))
+        for names in (train, dev or [])
     )
+    return trainer.train_tagger(learned, checked, chosen, Path(out), overwrite)
 
 
 def train_ranker(

@@ -5,17 +5,27 @@ import re
 from pathlib import Path
 
 from configs import ranker, tagger
+from configs.errors import UserError
 from corpora import rankings, trails
 from corpora.reading import EXAMPLE, read_corpus
-from corpora.segments import Corpus, held_out
+from corpora.segments import Corpus, Segment, held_out
 from corpora.simulation import Crowd, simulate
 from postedit import views
-from serving import clients, model_config
+from serving import clients, locations, model_config
 from serving.embedded import Server
+from serving.preset_cache import FIRST_USE
 from trainers.ranker import train_ranker
 from trainers.tagger import train_tagger
 
 _SHOWN_SEGMENTS, _SHOWN_SENTENCES = 8, 2
+# Model-written: a right translation, a wrong word, a wrong number, a lost half and a copied source.
+_PLAIN_ERRORS = [
+    ("The museum opens at nine in the morning.", "Das Museum öffnet um neun Uhr morgens."),
+    ("The dog slept under the kitchen table.", "Der Hund schlief unter der Brücke."),
+    ("The invoice must be paid within 30 days.", "La facture doit être payée dans les 80 jours."),
+    ("Close the window and restart the computer.", "Cierre la ventana."),
+    ("Your changes could not be saved.", "Your changes could not be saved."),
+]
 
 
 def corpora(data: str | None) -> tuple[Corpus, Corpus]:
@@ -28,11 +38,23 @@ def corpora(data: str | None) -> tuple[Corpus, Corpus]:
     return train, unseen
 
 
+def show_preset() -> None:
+    """Without a network, the rest of the demo still runs."""
+    name = locations.DEFAULT_TAGGER
+    views.heading(f"The {name} preset needs no training. It {FIRST_USE}; --nopreset leaves it out.")
+    segments = [Segment(str(number), *texts) for number, texts in enumerate(_PLAIN_ERRORS, start=1)]
+    try:
+        with clients.load(name) as client:
+            views.show_tags(segments, client.tag_segments(segments, tokenized=False))
+    except UserError as error:
+        views.heading(f"Going on without it: {error}")
+
+
 def play(train: Corpus, dev: Corpus, folder: Path) -> None:
     crowd = trails.from_frame(simulate(train, Crowd(ranked_share=1.0)))
     origin = "a small model-written corpus" if train.name == str(EXAMPLE) else train.name
     views.heading(f"Training the tagger on {origin}")
-    scores = train_tagger(train, dev, tagger.NAMED["default"], folder / "tagger")["dev"]
+    scores = train_tagger([train], [dev], tagger.NAMED["default"], folder / "tagger")["dev"]
     views.heading("Training the ranker on a simulated crowd that edits the same text")
     scores |= train_ranker(crowd, None, ranker.NAMED["default"], folder / "ranker")["dev"]
     with Server(

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from corpora.segments import Segment, Tagged
+from corpora.segments import Segment, Tagged, bad_gaps, bad_spans
 from corpora.tables.table import canonical
 from corpora.trails import Sentence
 
@@ -23,6 +23,10 @@ METRIC_NAMES = {
     "calibration_error": "calibration",
     "hter_pearson": "HTER, Pearson",
     "hter_spearman": "HTER, Spearman",
+    "gap_f1_bad": "gaps, F1-BAD",
+    "gap_mcc": "gaps, MCC",
+    "source_f1_bad": "source, F1-BAD",
+    "source_mcc": "source, MCC",
     "accuracy": "pairwise accuracy",
     "spearman": "Spearman",
 }
@@ -33,18 +37,21 @@ def heading(text: str) -> None:
 
 
 def show_tags(segments: Iterable[Segment], records: Iterable[Tagged]) -> None:
-    """BAD words are in brackets as well as red, for those who cannot see the colour."""
+    """BAD words are in brackets as well as red, for those who cannot see the colour. [+] is a BAD gap."""
     console = Console(soft_wrap=True)
     for segment, record in zip(segments, records, strict=True):
-        line, done = Text("  "), 0
-        for start, end, tag in zip(record["starts"], record["ends"], record["tags"], strict=True):
-            if tag == "BAD":
-                line += _plain(segment.translation[done:start]) + _plain(
-                    f"[{segment.translation[start:end]}]", "bold red"
-                )
-                done = end
-        console.print(_plain(f"{segment.id}  HTER {record['hter']:.2f}  {segment.source}", "dim"))
-        console.print(line + _plain(segment.translation[done:]))
+        source = _marked(segment.source, bad_spans(record, "source_"), "dim", "yellow")
+        console.print(_plain(f"{segment.id}  HTER {record['hter']:.2f}  ", "dim") + source)
+        spans = sorted(bad_spans(record) + [(place, place) for place in bad_gaps(record)])
+        console.print(Text("  ") + _marked(segment.translation, spans, "", "bold red"))
+
+
+def _marked(text: str, spans: Iterable[tuple[int, int]], style: str, mark: str) -> Text:
+    line, done = Text(), 0
+    for start, end in spans:
+        line += _plain(text[done:start], style) + _plain(f"[{text[start:end] or '+'}]", mark)
+        done = end
+    return line + _plain(text[done:], style)
 
 
 def show_rankings(sentences: Iterable[Sentence], ranked: pd.DataFrame) -> None:
@@ -68,11 +75,13 @@ def show_frame(frame: pd.DataFrame, columns: Sequence[str]) -> None:
 
 
 def show_report(report: Mapping[str, Any]) -> None:
-    compared = report.get("difference")
+    compared = report.get("difference", {})
     rows = []
-    for key in report["models"][0]["scores"]:
-        row = [METRIC_NAMES[key], *(_with_interval(model["scores"][key]) for model in report["models"])]
-        rows.append([*row, _with_interval(compared[key]), f"{compared[key]['p']:.3f}"] if compared else row)
+    for key, name in METRIC_NAMES.items():
+        scores = [model["scores"].get(key) for model in report["models"]]
+        change = [_with_interval(compared[key]), f"{compared[key]['p']:.3f}"] if key in compared else []
+        if any(scores):
+            rows.append([name, *(_with_interval(score) if score else "" for score in scores), *change])
     heading(f"{report['data']}: " + ", ".join(f"{count:,} {unit}" for unit, count in report["size"].items()))
     _show_table(
         ["", *(model["model"] for model in report["models"]), *(["second − first", "p"] if compared else [])],

@@ -18,6 +18,10 @@ class Model(Protocol):
     @property
     def kind(self) -> str: ...
 
+    @property
+    def tags_source(self) -> bool:
+        """Whether it is a pretrained tagger, which also tags gaps and source words."""
+
     def predict(self, signature: str, inputs: Mapping[str, np.ndarray]) -> Arrays: ...
 
     def close(self) -> None: ...

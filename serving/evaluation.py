@@ -1,7 +1,7 @@
 """Scores a model against labels, with bootstrap intervals and a paired test."""
 
 import dataclasses
-import itertools
+import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from configs.errors import UserError
 from corpora import labels, rank_metrics, word_metrics
 from corpora.judgements import known_wins, tied_pairs
-from corpora.segments import Corpus
+from corpora.segments import Corpus, Tagged
 from corpora.trails import Sentence
 from serving.ranker import RankerClient
 from serving.tagger import TaggerClient
@@ -48,31 +48,52 @@ def label_for(tagger: TaggerClient, corpus: Corpus, ignore_case: bool = False) -
 
 def judge_tagger(tagger: TaggerClient, corpus: Corpus) -> Judged:
     """`corpus` is labelled."""
-    records = list(tagger.tag_segments(corpus.segments, corpus.tokenized))
-    gold = corpus.gold_tags
+    return judge_records(list(tagger.tag_segments(corpus.segments, corpus.tokenized)), corpus)
+
+
+def judge_records(records: Sequence[Tagged], corpus: Corpus) -> Judged:
+    """Gaps and source words are scored too, where both the records and the corpus have their tags."""
     segment = np.repeat(np.arange(len(records)), corpus.word_counts)
-    tags = np.array(list(itertools.chain.from_iterable(record["tags"] for record in records))) == "BAD"
     probability = np.concatenate([record["bad_probability"] for record in records])
+    sides = [
+        side
+        for side in ("gap_", "source_")
+        if f"{side}tags" in records[0] and any(getattr(s, f"{side}tags") for s in corpus.segments)
+    ]
     columns = [
-        word_metrics.segment_counts(segment, len(records), gold, tags),
-        word_metrics.segment_gaps(segment, len(records), gold, probability),
+        *(_confusion(records, corpus, f"{side}tags") for side in ("", *sides)),
+        word_metrics.segment_gaps(segment, len(records), corpus.gold_tags, probability),
         np.array([(s.hter, record["hter"]) for s, record in zip(corpus.segments, records, strict=True)]),
     ]
     return Judged(
         np.hstack(columns),
-        _tagger_scores,
+        functools.partial(_tagger_scores, sides),
         lambda rows: {"segments": len(rows), "words": int(rows[:, :4].sum())},
     )
 
 
-def _tagger_scores(rows: np.ndarray) -> dict[str, float]:
-    total = rows.sum(axis=0)
-    counts, gaps, hter = total[:4], total[4:-2], rows[:, -2:].T
+def _confusion(records: Sequence[Any], corpus: Corpus, field: str) -> np.ndarray:
+    gold = [getattr(segment, field) or b"" for segment in corpus.segments]
+    tags = [tag == "BAD" for record, own in zip(records, gold, strict=True) if own for tag in record[field]]
+    segment = np.repeat(np.arange(len(gold)), list(map(len, gold)))
+    return word_metrics.segment_counts(
+        segment, len(gold), np.frombuffer(b"".join(gold), np.int8), np.array(tags, bool)
+    )
+
+
+def _tagger_scores(sides: Sequence[str], rows: np.ndarray) -> dict[str, float]:
+    counts, *others, gaps = np.split(rows.sum(axis=0)[:-2], 4 * np.arange(1, len(sides) + 2))
+    hter = rows[:, -2:].T
     return {
         **{name: float(metric(counts)) for name, metric in word_metrics.TAG_METRICS.items()},
         "calibration_error": word_metrics.calibration_error(gaps, counts),
         "hter_pearson": word_metrics.pearson(*hter),
         "hter_spearman": word_metrics.spearman(*hter),
+        **{
+            side + name: float(word_metrics.TAG_METRICS[name](own))
+            for side, own in zip(sides, others, strict=True)
+            for name in ("f1_bad", "mcc")
+        },
     }
 
 
@@ -109,7 +130,7 @@ def report(names: Sequence[str], judged: Sequence[Judged]) -> dict[str, Any]:
     ]
     result: dict[str, Any] = {"size": judged[0].sizes(), "resamples": RESAMPLES, "models": models}
     if len(judged) == 2:
-        gaps = {key: draws[1][key] - draws[0][key] for key in scores[0]}
+        gaps = {key: draws[1][key] - draws[0][key] for key in scores[0] if key in scores[1]}
         result["difference"] = {
             key: estimate(scores[1][key] - scores[0][key], gap) | {"p": p_value(gap)}
             for key, gap in gaps.items()

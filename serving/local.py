@@ -1,6 +1,7 @@
 """Runs a SavedModel in this process, through the session loader that TF Serving uses."""
 
 import contextlib
+import importlib
 import re
 import threading
 from collections.abc import Collection, Iterator, Mapping
@@ -30,6 +31,8 @@ class LocalModel:
         self._session = tf.compat.v1.Session(graph=tf.Graph())
         try:
             with self._session.graph.as_default(), deprecation.silence():
+                if b"SentencepieceOp" in (path / "saved_model.pb").read_bytes():
+                    importlib.import_module("tensorflow_text")  # It registers the tokenizer's ops.
                 meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
         except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
             self.close()
@@ -44,6 +47,10 @@ class LocalModel:
     @property
     def kind(self) -> str:
         return kind_of(self.signatures, self.name)
+
+    @property
+    def tags_source(self) -> bool:
+        return "source_tags" in self.signatures[DEFAULT_SIGNATURE].outputs
 
     def predict(
         self, signature: str, inputs: Mapping[str, np.ndarray], outputs: Collection[str] = ()

@@ -7,7 +7,8 @@ from configs.errors import UserError
 from configs.loading import check_format
 
 PRESETS = Path(__file__).with_name("presets")
-DEFAULT_RANKER = "crowd"
+DEFAULT_RANKER, DEFAULT_TAGGER = "crowd", "multilingual"
+ADAPTER = "adapter.npz"
 WARM_UP = "assets.extra/tf_serving_warmup_requests"
 MODEL_CARD = "assets.extra/model_card.json"
 
@@ -21,7 +22,16 @@ def versions(base_path: Path) -> dict[int, Path]:
 
 
 def folder(model: str | Path) -> Path:
-    """Returns the folder of a path or of a preset's name."""
+    """Returns the folder of a path or of a preset's name. A preset that is only an adapter is made whole."""
+    path = stored(model)
+    if (path / ADAPTER).exists() and not (path / "export").exists():
+        from serving.preset_cache import cached_run
+
+        return cached_run(path.absolute())
+    return path
+
+
+def stored(model: str | Path) -> Path:
     presets = sorted(path.name for path in PRESETS.glob("*"))
     if str(model) in presets and not Path(model).exists():
         return PRESETS / model

@@ -12,7 +12,7 @@ from tensorflow_serving.apis import get_model_metadata_pb2, model_pb2, predictio
 
 from configs.errors import UserError, suggestion
 from serving import tensors
-from serving.local import kind_of
+from serving.local import DEFAULT_SIGNATURE, kind_of
 
 # Seconds to wait before each new try of a call that was UNAVAILABLE.
 RETRY_PAUSES = (0.1, 0.2, 0.4, 0.8, 1.5, 2.0)
@@ -66,6 +66,7 @@ class RemoteModel:
         signatures = get_model_metadata_pb2.SignatureDefMap()
         self._call(self._stub.GetModelMetadata, request).metadata["signature_def"].Unpack(signatures)
         self.kind = kind_of(signatures.signature_def, url)
+        self.tags_source = "source_tags" in signatures.signature_def[DEFAULT_SIGNATURE].outputs
 
     def predict(self, signature: str, inputs: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         request = tensors.predict_request(signature, inputs)

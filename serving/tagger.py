@@ -1,7 +1,8 @@
 """The tagger's client: segments in, records out."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from serving.client import BATCH_ROWS, Arrays, Client, senders
 # Segments are sorted by length within a window, and answered in input order.
 _WINDOW = 4096
 _BATCH_CHARACTERS = 40_000
+# A pretrained encoder takes far longer, so it gets this much less at a time.
+_SLOWER = 4
 _TAG_NAMES = np.array(TAG_NAMES, dtype=object)
 
 
@@ -36,11 +39,12 @@ class TaggerClient(Client):
     def tag_segments(self, segments: Iterable[Segment], tokenized: bool) -> Iterator[Tagged]:
         """Yields records in input order. The model works on one window while the one before is read."""
         stream, signature = iter(segments), "tokenized" if tokenized else "serving_default"
+        slower = _SLOWER if self.model.tags_source else 1
         with senders() as pool:
             ready: Iterable[Tagged] = ()
-            while window := list(itertools.islice(stream, _WINDOW)):
+            while window := list(itertools.islice(stream, _WINDOW // slower)):
                 sizes = np.array([max(len(s.translation), len(s.source) // 4) for s in window])
-                batches = list(batches_by_size(sizes, _BATCH_CHARACTERS, BATCH_ROWS))
+                batches = list(batches_by_size(sizes, _BATCH_CHARACTERS // slower, BATCH_ROWS))
                 answers = pool.map(
                     self._answer, itertools.repeat(signature), ([window[i] for i in b] for b in batches)
                 )
@@ -62,25 +66,38 @@ class _Answer:
     """
 
     def __init__(self, outputs: Arrays) -> None:
-        real = np.arange(outputs["words"].shape[1]) < outputs["length"][:, None]
-        self._words = list(map(bytes.decode, outputs["words"][real].tolist()))
-        self._tags = _TAG_NAMES[outputs["tags"][real]].tolist()
-        self._starts, self._ends = outputs["starts"][real].tolist(), outputs["ends"][real].tolist()
-        self._probability = outputs["bad_probability"][real].astype(np.float64).round(6).tolist()
-        self._hter = outputs["hter"].astype(np.float64).round(6).tolist()
-        self._bounds = [0, *np.cumsum(outputs["length"]).tolist()]
+        counts = {"": outputs["length"]}
+        if "source_length" in outputs:
+            counts |= {"gap_": outputs["length"] + 1, "source_": outputs["source_length"]}
+        self._hter = _numbers(outputs["hter"])
+        self._sides = []
+        for side, count in counts.items():
+            real = np.arange(outputs[f"{side}tags"].shape[1]) < count[:, None]
+            names = (name for name in _FIELDS if side + name in outputs)
+            fields = {side + name: _FIELDS[name](outputs[side + name][real]) for name in names}
+            self._sides.append((fields, [0, *np.cumsum(count).tolist()]))
 
     def record(self, row: int, name: str) -> Tagged:
-        own = slice(self._bounds[row], self._bounds[row + 1])
-        return {
-            "id": name,
-            "words": self._words[own],
-            "tags": self._tags[own],
-            "bad_probability": self._probability[own],
-            "starts": self._starts[own],
-            "ends": self._ends[own],
-            "hter": self._hter[row],
-        }
+        record: Any = {"id": name}
+        for fields, bounds in self._sides:
+            own = slice(bounds[row], bounds[row + 1])
+            for key, values in fields.items():
+                record[key] = values[own]
+            record["hter"] = self._hter[row]
+        return record
+
+
+def _numbers(values: np.ndarray) -> list[float]:
+    return values.astype(np.float64).round(6).tolist()
+
+
+_FIELDS: dict[str, Callable[[np.ndarray], list[Any]]] = {
+    "words": lambda words: list(map(bytes.decode, words.tolist())),
+    "tags": lambda tags: _TAG_NAMES[tags].tolist(),
+    "bad_probability": _numbers,
+    "starts": np.ndarray.tolist,
+    "ends": np.ndarray.tolist,
+}
 
 
 def _in_input_order(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import hypothesis
+import numpy as np
 import pytest
 
 import postedit
@@ -33,12 +34,43 @@ def crowd_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def runs(tmp_path_factory, crowd_file):
+def tiny_encoder(tmp_path_factory):
+    """Returns the settings that put a small, random XLM-RoBERTa in the place of the real one."""
+    import keras
+    import keras_hub
+    import sentencepiece
+
+    folder = tmp_path_factory.mktemp("backbone")
+    keras.utils.set_random_seed(0)
+    backbone = keras_hub.models.XLMRobertaBackbone(402, 2, 2, 32, 64, max_sequence_length=64)
+    backbone.set_weights([w + np.random.normal(0, 0.05, w.shape) for w in backbone.get_weights()])
+    backbone.save_to_preset(str(folder))
+    texts = [text for s in read_corpus(EXAMPLE).segments for text in (s.source, s.translation, s.post_edit)]
+    with (folder / "sentencepiece.bpe.model").open("wb") as stream:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(texts), model_writer=stream, vocab_size=400, minloglevel=2, num_threads=1
+        )
+    sizes = {"layers": 2, "adapted_layers": 1, "lora_rank": 4}
+    return {"backbone": str(folder), "start_from": "none", "bfloat16": False, **sizes}
+
+
+@pytest.fixture(scope="session")
+def runs(tmp_path_factory, crowd_file, request):
     """Returns the RUN folder of a name, and trains it the first time."""
     folder = tmp_path_factory.mktemp("runs")
     trainers = {
         "tagger": lambda out: postedit.train_tagger(EXAMPLE, out, iterations=2),
         "paper": lambda out: postedit.train_tagger(EXAMPLE, out, config="paper", iterations=3),
+        "encoder": lambda out: postedit.train_tagger(
+            EXAMPLE,
+            out,
+            config="encoder",
+            iterations=2,
+            encoder_epochs=20,
+            encoder_learning_rate=0.005,
+            batch_pieces=400,
+            **request.getfixturevalue("tiny_encoder"),
+        ),
         "ranker": lambda out: postedit.train_ranker(crowd_file, out, epochs=3),
         "paper_lstm": lambda out: postedit.train_ranker(crowd_file, out, config="paper_lstm", epochs=3),
         "paper_dnn": lambda out: postedit.train_ranker(crowd_file, out, config="paper_dnn", epochs=3),
@@ -52,7 +84,7 @@ def runs(tmp_path_factory, crowd_file):
     return run
 
 
-@pytest.fixture(scope="session", params=["tagger", "paper"])
+@pytest.fixture(scope="session", params=["tagger", "paper", "encoder"])
 def any_tagger(request, runs):
     return postedit.load(runs(request.param))
 

@@ -32,10 +32,7 @@ def best_shift(policy: Policy, metric: str) -> float:
 def calibrate(tagger: Tagger, policy: Policy, dev: Corpus) -> None:
     """Fits `bad_probability` to the tags of `dev`, and then `hter` to its HTER."""
     scores = policy.observed + policy.state_scores[roll_in(policy).states]
-    # Platt's targets stop short of 0 and 1, so that a small dev set cannot make the model certain.
-    bad = int(policy.gold.sum())
-    targets = np.where(policy.gold, (bad + 1) / (bad + 2), 1 / (len(scores) - bad + 2))
-    slope, intercept = fit_logistic(scores[:, None], targets, np.array([1.0, 0.0]), 0.1)
+    slope, intercept = fit_logistic(scores[:, None], platt_targets(policy.gold), np.array([1.0, 0.0]), 0.1)
     tagger.calibration.assign([slope, intercept])
     probability = scipy.special.expit(slope * scores + intercept).astype(np.float32)
     words = split_words(tf.constant(dev.translations), dev.tokenized)
@@ -43,6 +40,12 @@ def calibrate(tagger: Tagger, policy: Policy, dev: Corpus) -> None:
     hter, worded = np.array([segment.hter for segment in dev.segments]), policy.lengths > 0
     prior = np.eye(SEGMENT_SUMMARIES + 1)[0]
     tagger.hter_fit.assign(fit_logistic(summaries[worded], hter[worded], prior, _HTER_PRIOR))
+
+
+def platt_targets(gold: np.ndarray) -> np.ndarray:
+    """These stop short of 0 and 1, so that a small dev set cannot make the model certain."""
+    bad = int(gold.sum())
+    return np.where(gold, (bad + 1) / (bad + 2), 1 / (len(gold) - bad + 2))
 
 
 def fit_logistic(inputs: np.ndarray, targets: np.ndarray, prior: np.ndarray, strength: float) -> np.ndarray:

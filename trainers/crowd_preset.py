@@ -6,7 +6,6 @@ It reads no worker ids, times or ratings, and has seen no real judgement.
 """
 
 import dataclasses
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -38,17 +37,12 @@ flags.DEFINE_string(
 )
 
 
-def detokenised(text: str) -> str:
-    """Takes out the spaces that a tokenizer put around punctuation, since users' text has none."""
-    return re.sub(r"(?<=[(\[]) | (?=[,.;:!?%)\]]|'s\b)", "", text)
-
-
 def main() -> None:
     import pandas as pd
 
     from corpora import trails
     from corpora.public import PAIRS, read_public
-    from corpora.segments import Segment
+    from corpora.segments import Segment, detokenised
     from corpora.simulation import Crowd, simulate
     from trainers.ranker import train_ranker
 

@@ -1,12 +1,15 @@
 """V-DAGGER: Algorithm 1 of Beck, Vlachos, Paetzold and Specia (2016)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import numpy as np
 
 from configs.tagger import TaggerConfig
+from corpora import word_metrics
 from trainers.classifier import Classifier, Examples, Instances
 from trainers.rollouts import roll_in, roll_out_costs
+from trainers.stage import Stage
 
 
 def v_dagger(
@@ -27,3 +30,22 @@ def v_dagger(
         examples.append(Examples.of(trajectory.states, costs))
         classifier.learn(instances, examples, rng)
         yield len(examples)
+
+
+def imitate(
+    classifier: Classifier,
+    train: Instances,
+    dev: Instances,
+    config: TaggerConfig,
+    folder: Path | None = None,
+    after_iteration: Callable[[], object] = lambda: None,
+) -> Stage:
+    """Runs V-DAGGER, and leaves the classifier as it was after the iteration that did best on dev."""
+    stage = Stage(folder, "v-dagger", config.iterations, classifier.variables, classifier.head.variables)
+    examples = list(map(Examples, stage.arrays[::2], stage.arrays[1::2]))
+    for _ in v_dagger(train, classifier, config, examples):
+        scores = word_metrics.tag_scores(dev.gold, roll_in(classifier.policy(dev)).tags)
+        stage.record(scores, scores[config.metric], [array for example in examples for array in example])
+        after_iteration()
+    stage.keep_best()
+    return stage

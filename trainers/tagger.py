@@ -2,27 +2,27 @@
 
 import itertools
 import logging
-from collections.abc import Callable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import keras
 import numpy as np
 
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
-from corpora import labels, word_metrics
+from corpora import labels
 from corpora.segments import Corpus, held_out
 from export.signatures import LiveModel
 from models.tagger import Tagger
 from models.words import split_texts
 from serving import evaluation
 from serving.tagger import TaggerClient
-from trainers import calibration, results, run_folder
-from trainers.classifier import Classifier, Examples, Instances
+from trainers import calibration, pretrained_tagger, results, run_folder
+from trainers.classifier import Classifier, Instances
 from trainers.encoder import Cached, train_encoder
-from trainers.imitation import v_dagger
+from trainers.imitation import imitate
 from trainers.per_word import PerWord
-from trainers.rollouts import roll_in
 from trainers.stage import Stage, seed_everything
 from trainers.tables import Tables
 
@@ -31,40 +31,60 @@ _log = logging.getLogger("postedit")
 
 
 def train_tagger(
-    train: Corpus, dev: Corpus | None, config: TaggerConfig, out: Path, overwrite: bool = False
+    train: Sequence[Corpus], dev: Sequence[Corpus], config: TaggerConfig, out: Path, overwrite: bool = False
 ) -> dict[str, Any]:
     """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
     run_folder.check_free(out, overwrite)
-    train, dev = prepare(train, dev, config)
-    data = {"train": train.fingerprint(), "dev": dev.fingerprint()}
+    learned, dev = prepare(train, dev, config)
+    pooled = labels.joined(dev, split_texts)
+    data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
     with run_folder.writing(out, config, data, overwrite) as work:
-        tagger, stage = fit(train, dev, config, work)
+        tagger: keras.Model
+        if config.encoder == "pretrained":
+            tagger, stage = pretrained_tagger.fit(learned, dev, config, work)
+            pooled = pooled.sample(config.dev_segments, config.seed)
+        else:
+            tagger, stage = fit(learned, pooled, config, work)
         live = LiveModel(tagger)
-        scores = evaluation.judge_tagger(TaggerClient(live), dev).scores()
+        scores = evaluation.judge_tagger(TaggerClient(live), pooled).scores()
         metrics = {"dev": scores, "best_iteration": stage.best_step, "iterations": stage.history}
         return results.write(work, live, metrics, data)
 
 
-def prepare(train: Corpus, dev: Corpus | None, config: TaggerConfig) -> tuple[Corpus, Corpus]:
-    """Labels both corpora. Without `dev`, it holds out all the segments of some sources of `train`."""
-    train = labels.labelled(train, split_texts, ignore_case=config.ignore_case, with_hter=False)
-    train = train.having(segment for segment in train.segments if segment.tags)
-    if (sources := len(set(train.sources))) < LEAST_SOURCES:
+def prepare(
+    train: Sequence[Corpus], dev: Sequence[Corpus], config: TaggerConfig
+) -> tuple[Corpus, list[Corpus]]:
+    """Labels the corpora, and joins those of `train`.
+
+    Without `dev`, it holds out all the segments of some sources. Each corpus's share is a dev corpus.
+    """
+    with_hter = config.encoder == "pretrained"
+    train = [
+        labels.labelled(c, split_texts, ignore_case=config.ignore_case, with_hter=with_hter) for c in train
+    ]
+    train = [corpus.having(segment for segment in corpus.segments if segment.tags) for corpus in train]
+    sources, name = (
+        [source for corpus in train for source in corpus.sources],
+        ", ".join(c.name for c in train),
+    )
+    if (count := len(set(sources))) < LEAST_SOURCES:
         raise UserError(
-            f"{train.name}: only {sources} different sources have a labelled translation. Training needs "
+            f"{name}: only {count} different sources have a labelled translation. Training needs "
             f"{LEAST_SOURCES}, and a few hundred to be of use."
         )
-    if dev is None:
-        hidden = held_out(train.sources, config.held_out, config.seed)
-        train, dev = (train.having(itertools.compress(train.segments, rows)) for rows in (~hidden, hidden))
-    dev = labels.labelled(dev, split_texts, ignore_case=config.ignore_case)
-    if not len(dev.gold_tags):
-        raise UserError(f"{dev.name}: every translation is empty. Give --dev a corpus with words to tag.")
-    if np.ptp(train.gold_tags) == 0:
-        raise UserError(
-            f"{train.name}: all words have the same tag. Check that the post-edits are the right ones."
-        )
-    return train, dev
+    if not dev:
+        hidden = set(itertools.compress(sources, held_out(sources, config.held_out, config.seed)))
+        dev = [
+            part for c in train if (part := c.having(s for s in c.segments if s.source in hidden)).segments
+        ]
+        train = [c.having(s for s in c.segments if s.source not in hidden) for c in train]
+    dev = [labels.labelled(corpus, split_texts, ignore_case=config.ignore_case) for corpus in dev]
+    if empty := next((corpus for corpus in dev if not len(corpus.gold_tags)), None):
+        raise UserError(f"{empty.name}: every translation is empty. Give --dev a corpus with words to tag.")
+    learned = labels.joined(train, split_texts)
+    if np.ptp(learned.gold_tags) == 0:
+        raise UserError(f"{name}: all words have the same tag. Check that the post-edits are the right ones.")
+    return learned, dev
 
 
 def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = None) -> tuple[Tagger, Stage]:
@@ -93,22 +113,3 @@ def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = 
         tagger.head.bias.assign_add(calibration.best_shift(classifier.policy(dev_words), config.metric))
     calibration.calibrate(tagger, classifier.policy(dev_words), dev)
     return tagger, stage
-
-
-def imitate(
-    classifier: Classifier,
-    train: Instances,
-    dev: Instances,
-    config: TaggerConfig,
-    folder: Path | None = None,
-    after_iteration: Callable[[], object] = lambda: None,
-) -> Stage:
-    """Runs V-DAGGER, and leaves the classifier as it was after the iteration that did best on dev."""
-    stage = Stage(folder, "v-dagger", config.iterations, classifier.variables, classifier.head.variables)
-    examples = list(map(Examples, stage.arrays[::2], stage.arrays[1::2]))
-    for _ in v_dagger(train, classifier, config, examples):
-        scores = word_metrics.tag_scores(dev.gold, roll_in(classifier.policy(dev)).tags)
-        stage.record(scores, scores[config.metric], [array for example in examples for array in example])
-        after_iteration()
-    stage.keep_best()
-    return stage

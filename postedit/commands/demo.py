@@ -1,6 +1,6 @@
-"""Trains both models, serves them, and queries them over gRPC.
+"""Shows the shipped tagger, then trains both models, serves them and queries them.
 
-usage: postedit demo [--data mlqe-pe/ro-en] [--out FOLDER]
+usage: postedit demo [--data mlqe-pe/ro-en] [--out FOLDER] [--nopreset]
 """
 
 import tempfile
@@ -16,11 +16,14 @@ flags.DEFINE_string(
 flags.DEFINE_string(
     "out", None, "A folder to keep the two runs in; else they are removed.", flag_values=FLAGS
 )
+flags.DEFINE_bool("preset", True, "Show the shipped tagger, which downloads 1.1 GB.", flag_values=FLAGS)
 
 
 def main() -> None:
     from postedit import demo
 
     train, dev = demo.corpora(FLAGS.data)
+    if FLAGS.preset:
+        demo.show_preset()
     with tempfile.TemporaryDirectory() as scratch:
         demo.play(train, dev, Path(FLAGS.out or scratch).absolute())

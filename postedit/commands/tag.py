@@ -1,6 +1,6 @@
 """Marks the words of each translation that need editing.
 
-usage: postedit tag CORPUS --model MODEL [--output FILE]
+usage: postedit tag CORPUS [--model MODEL] [--output FILE]
 
 Without --output, a terminal gets a coloured view and a pipe gets JSON Lines.
 """
@@ -10,10 +10,11 @@ import sys
 from absl import flags
 
 from configs import command_line
+from serving.locations import DEFAULT_TAGGER
 
 ARGUMENTS = ["CORPUS"]
 FLAGS = flags.FlagValues()
-flags.DEFINE_string("model", None, f"A tagger: {command_line.MODEL}.", flag_values=FLAGS, required=True)
+flags.DEFINE_string("model", DEFAULT_TAGGER, f"A tagger: {command_line.MODEL}.", flag_values=FLAGS)
 flags.DEFINE_string("output", None, "A .jsonl, .tags or .hter file.", flag_values=FLAGS)
 command_line.define_encoding(FLAGS)
 

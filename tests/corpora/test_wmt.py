@@ -22,9 +22,10 @@ def prefix(write, tmp_path):
     return make
 
 
-def test_gap_tags_are_passed_over(prefix):
+def test_tags_are_read_with_or_without_gaps(prefix):
     corpus = read_corpus(prefix(src="a\nb\n", mt="x y\nx y\n", tags="OK BAD\nBAD BAD OK OK BAD\n"))
     assert [segment.tags for segment in corpus.segments] == [b"\0\1", b"\1\0"]
+    assert [segment.gap_tags for segment in corpus.segments] == [None, b"\1\0\1"]
 
 
 @pytest.mark.parametrize("character", ["\u00a0", "\u2028", "\x85", "\r", "\x0c"])
@@ -34,7 +35,7 @@ def test_odd_spaces_break_neither_words_nor_lines(character, prefix):
 
 
 def test_windows_files_read_like_clean_ones(prefix):
-    clean = read_corpus(prefix(src="a\nb\n", mt="x\n\n", tags="BAD\n\n", hter="0.5\n1\n"))
+    clean = read_corpus(prefix(src="a\nb\n", mt="x\n\n", tags="BAD\nok\n", hter="0.5\n1\n"))
     saved = read_corpus(
         prefix(src="\ufeffa\r\nb", mt="x\r\n\r\n\r\n", tags="bad\r\nok\r\n", hter="0,5\r\n1.2")
     )

@@ -14,7 +14,7 @@ from serving import locations
 from serving.local import BadRequest
 
 
-@pytest.mark.parametrize("name", ["tagger", "paper", "ranker", "paper_lstm", "paper_dnn", "crowd"])
+@pytest.mark.parametrize("name", ["tagger", "paper", "encoder", "ranker", "paper_lstm", "paper_dnn", "crowd"])
 def test_the_export_matches_the_reloaded_keras_model_in_a_fresh_process(name, runs):
     run = locations.folder(name) if name == "crowd" else runs(name)
     live = LiveModel(keras.saving.load_model(run / "model.keras"))
@@ -24,6 +24,8 @@ def test_the_export_matches_the_reloaded_keras_model_in_a_fresh_process(name, ru
     }
     if live.kind == "tagger":
         names = {"length", "hter", "words", "starts", "ends", "tags", "bad_probability"}
+        if name == "encoder":
+            names |= {f"source_{name}" for name in names - {"hter"}} | {"gap_tags", "gap_bad_probability"}
         assert outputs == {"serving_default": names, "tokenized": names}
     else:
         assert outputs == {

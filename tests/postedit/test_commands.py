@@ -186,7 +186,7 @@ def test_simulate_takes_any_corpus_with_post_edits(command, write, tmp_path):
 
 
 def test_the_demo_shows_tags_and_a_ranking(command):
-    shown = command("demo")
+    shown = command("demo", "--nopreset")
     assert shown.status == 0 and "HTER" in shown.out and "  1. " in shown.out and "simulated" in shown.out
 
 
@@ -205,7 +205,7 @@ def test_the_demo_shows_tags_and_a_ranking(command):
         ("tag job --model TAGGER --output job.tags", "is an input"),
         ("tag job --modle x", "Unknown command line flag 'modle'"),
         ("tag --model TAGGER", "CORPUS is missing"),
-        ("tag job", "--model is missing"),
+        ("evaluate job", "--model is missing"),
         ("rank trails.csv --output old.jsonl", "line 2: parent_id 'x'"),
         ("label job --output new.tags", "has no post-edit"),
         ("evaluate miscounted --model TAGGER", "2 tags for 1 words"),

@@ -145,7 +145,7 @@ def test_a_run_of_a_later_format_is_refused(runs, tmp_path):
 
 def test_held_out_segments_share_no_source_with_training():
     corpus = read_corpus(EXAMPLE)
-    train, dev = tagger.prepare(corpus.having([*corpus.segments] * 2), None, tagger.TaggerConfig())
+    train, [dev] = tagger.prepare([corpus.having([*corpus.segments] * 2)], [], tagger.TaggerConfig())
     assert (len(train.segments), len(dev.segments)) == (180, 20) and not set(train.sources) & set(dev.sources)
 
 
@@ -174,6 +174,7 @@ def test_odd_segments_and_a_dev_set_with_no_errors_still_give_a_sound_tagger():
     train = corpus.having([*corpus.segments, *(Segment("odd", *texts) for texts in odd)])
     clean = corpus.having(s for s in corpus.segments if s.translation == s.post_edit)
     config = tagger.TaggerConfig(iterations=1)
-    model, _ = tagger.fit(*tagger.prepare(train, clean, config), config)
+    train, [clean] = tagger.prepare([train], [clean], config)
+    model, _ = tagger.fit(train, clean, config)
     (record,) = TaggerClient(LiveModel(model)).tag(["Open the file."], ["Öffnen Sie die Akte."])
     assert record["tags"][3] == "BAD" and min(record["bad_probability"]) > 0 and 0 < record["hter"] < 1

@@ -1,0 +1,75 @@
+"""First use, on a preset made from the tiny encoder; and then the real one."""
+
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+
+import postedit
+from export.adapter import write_preset
+from serving import locations, preset_cache
+
+
+@pytest.fixture
+def preset(runs, tmp_path, monkeypatch):
+    monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(locations, "PRESETS", tmp_path / "presets")
+    write_preset(runs("encoder"), tmp_path / "presets/tiny")
+    return tmp_path / "presets/tiny"
+
+
+def test_a_first_use_survives_an_interruption_and_is_needed_once(
+    preset, runs, command, tmp_path, monkeypatch
+):
+    def interrupted(words, **_):
+        (words[-1] / "export/1").mkdir(parents=True)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(subprocess, "run", interrupted)
+        postedit.load("tiny")
+    # What `kill -9` leaves.
+    (preset_cache.place(preset).with_suffix(".partial") / "export").mkdir(parents=True)
+    texts = ["Open the file."], ["Öffnen Sie die Akte."]
+    (ours,), (whole,) = (postedit.load(model).tag(*texts) for model in ("tiny", runs("encoder")))
+    np.testing.assert_allclose(ours["bad_probability"], whole["bad_probability"], atol=0.01)
+    monkeypatch.setattr(preset_cache, "_build", None)
+    assert command("export.push", "tiny", "--to", tmp_path / "base").status == 0
+    assert postedit.load(tmp_path / "base").tag(*texts) == [ours]
+
+
+def test_other_weights_than_the_adapter_was_trained_on_are_refused(preset, tiny_encoder, tmp_path):
+    other = shutil.copytree(tiny_encoder["backbone"], tmp_path / "other")
+    with (other / "sentencepiece.bpe.model").open("ab") as stream:
+        stream.write(b"\xa0\x06\x01")  # An unknown field, which leaves the file readable.
+    config = preset / "config.yaml"
+    config.write_text(config.read_text().replace(tiny_encoder["backbone"], str(other)))
+    with pytest.raises(postedit.UserError, match="trained on other weights"):
+        postedit.load("tiny")
+    assert not [path for path in (tmp_path / "cache/presets").iterdir() if path.is_dir()]
+
+
+def test_the_package_holds_at_most_10_mb_of_the_shipped_tagger():
+    assert 0 < sum(path.stat().st_size for path in locations.stored("multilingual").iterdir()) <= 10**7
+
+
+def test_the_shipped_tagger_finds_plain_errors():
+    source = "The invoice must be paid within 30 days."
+    right = "Die Rechnung muss innerhalb von 30 Tagen bezahlt werden."
+    wrong = [right.replace("30", "80"), source, "Die Rechnung muss", "Der Hund schläft im Garten."]
+    with postedit.load() as tagger:
+        good, number, copied, cut, unrelated = tagger.tag([source] * 5, [right, *wrong])
+        (short,) = tagger.tag(["Save file"], ["Datei speichern"])
+    assert "BAD" not in good["tags"] + short["tags"]
+    assert number["tags"][number["words"].index("80")] == "BAD"
+    assert cut["gap_tags"][-1] == cut["source_tags"][cut["source_words"].index("days")] == "BAD"
+    assert min(record["hter"] for record in (copied, cut, unrelated)) > good["hter"] + 0.2
+
+
+def test_the_demo_says_how_large_the_download_is(capsys):
+    from postedit import demo
+
+    demo.show_preset()
+    shown = capsys.readouterr().out
+    assert shown.index("1.1 GB") < shown.index("[80]")

@@ -1,0 +1,125 @@
+import json
+import shutil
+
+import keras
+import numpy as np
+import pytest
+from sklearn import metrics
+
+import postedit
+from configs import loading, tagger
+from corpora import labels
+from corpora.reading import EXAMPLE, read_corpus
+from export.adapter import on_backbone, read_adapter
+from export.backbone import read_backbone
+from models.words import split_texts
+from trainers import adaptation
+
+
+@pytest.fixture
+def tokenized():
+    return labels.tokenized(labels.labelled(read_corpus(EXAMPLE), split_texts), split_texts)
+
+
+@pytest.fixture
+def wmt(tokenized, write, tmp_path):
+    """The example corpus as WMT files, with made-up source tags."""
+    columns = {
+        "src": tokenized.sources,
+        "mt": tokenized.translations,
+        "pe": [s.post_edit for s in tokenized.segments],
+        "source_tags": [
+            " ".join("BAD" if w == "file" else "OK" for w in s.split()) for s in tokenized.sources
+        ],
+    }
+    for ending, lines in columns.items():
+        write(f"wmt.{ending}", "\n".join(lines))
+    return tmp_path / "wmt"
+
+
+def test_training_moves_all_that_learns_and_goes_on_from_a_checkpoint(
+    tiny_encoder, tokenized, tmp_path, monkeypatch
+):
+    config = loading.updated(tagger.NAMED["encoder"], tiny_encoder, "test")
+    model = on_backbone(config, read_backbone(config.backbone, config.layers))
+    start = model.get_weights()
+    record = adaptation.Stage.record
+
+    def interrupted(*arguments):
+        record(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(adaptation.Stage, "record", interrupted)
+        adaptation.adapt(model, tokenized.segments, tokenized.segments, tmp_path)
+    ends = []
+    for folder in (tmp_path, None):
+        model.set_weights(start)
+        adaptation.adapt(model, tokenized.segments, tokenized.segments, folder)
+        ends.append(model.get_weights())
+    learning = {id(v) for v in model.encoder_variables if v.trainable}
+    for variable, before, resumed, unbroken in zip(model.weights, start, *ends, strict=True):
+        np.testing.assert_array_equal(resumed, unbroken)
+        assert (before != unbroken).any() == (id(variable) in learning)
+
+
+def test_fine_tuning_on_corpora_of_both_forms_starts_from_a_run(runs, tiny_encoder, wmt, command, tmp_path):
+    settings = tiny_encoder | {"start_from": runs("encoder"), "encoder_steps": 2, "iterations": 1}
+    flags = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+    training = ["trainers.vdagger", "--config", "encoder", "--train", EXAMPLE, "--train", wmt, *flags]
+    refused = command(*training, "--out", tmp_path / "other", "--set", "lora_rank=2")
+    assert refused.status == 2 and "--set lora_rank=4" in refused.err
+    assert "source_mcc" in json.loads(command(*training, "--out", tmp_path / "run").out)["dev"]
+    before, after = (read_adapter(run).values[1] for run in (runs("encoder"), tmp_path / "run"))
+    assert 0 < np.abs(after - before).max() < 0.1 * np.abs(before).max()
+    card = json.loads((tmp_path / "run/export/1/assets.extra/model_card.json").read_text())
+    assert [card["data"][part]["segments"] for part in ("train", "dev")] == [180, 20]
+
+
+def test_tag_and_evaluate_give_gaps_and_source_words(runs, wmt, tokenized, command):
+    records = list(map(json.loads, command("tag", wmt, "--model", runs("encoder")).out.splitlines()))
+    for record, source in zip(records, tokenized.sources, strict=True):
+        assert len(record["gap_tags"]) == len(record["gap_bad_probability"]) == len(record["words"]) + 1
+        spans = zip(record["source_starts"], record["source_ends"], strict=True)
+        assert [source[a:b] for a, b in spans] == record["source_words"] == source.split()
+    report = json.loads(command("evaluate", wmt, "--model", runs("encoder"), "--model", runs("tagger")).out)
+    gold = {
+        "gap": [tag for s in tokenized.segments for tag in s.gap_tags],
+        "source": [word == "file" for source in tokenized.sources for word in source.split()],
+    }
+    for side, expected in gold.items():
+        tags = [tag == "BAD" for record in records for tag in record[f"{side}_tags"]]
+        score = report["models"][0]["scores"][f"{side}_mcc"]["value"]
+        assert score == pytest.approx(metrics.matthews_corrcoef(expected, tags)) and any(tags)
+        assert f"{side}_mcc" not in report["difference"]
+
+
+def test_raw_and_tokenized_text_get_the_same_answers(runs):
+    client = postedit.load(runs("encoder"))
+    (raw,) = client.tag(["Open the file, please."], ["Öffnen Sie die Akte (bitte)."])
+    (split,) = client.tag(["Open the file , please ."], ["Öffnen Sie die Akte ( bitte ) ."], tokenized=True)
+    assert (raw["bad_probability"], raw["hter"]) == (split["bad_probability"], split["hter"])
+
+
+@pytest.mark.parametrize(
+    ("damage", "layers", "message"),
+    [
+        ("sentencepiece.bpe.model", 2, "has no sentencepiece"),
+        ("config.json", 2, "cannot load"),
+        ("", 3, "layers=2"),
+    ],
+)
+def test_an_unfit_backbone_is_refused(damage, layers, message, tiny_encoder, tmp_path):
+    folder = shutil.copytree(
+        tiny_encoder["backbone"], tmp_path / "copy", ignore=shutil.ignore_patterns(damage)
+    )
+    with pytest.raises(postedit.UserError, match=message):
+        read_backbone(str(folder), layers)
+
+
+def test_the_backbone_is_not_needed_once_a_run_is_trained(runs, tiny_encoder):
+    model = keras.saving.load_model(runs("encoder") / "model.keras")
+    assert (
+        model.cutter.proto == read_backbone(tiny_encoder["backbone"], 2).tokenizer
+        and model.transformer.merged
+    )

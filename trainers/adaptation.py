@@ -1,0 +1,164 @@
+"""Trains a pretrained encoder's LoRA weights and the heads on the gold tags, with cross-entropy."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from configs import processor
+from corpora.batching import batches_by_size
+from corpora.segments import Segment, sample, split_at_spaces
+from models.pretrained_tagger import PretrainedTagger
+from models.words import split_words
+from trainers.stage import Stage
+
+_STEPS_A_CHECKPOINT = 100
+_WARM_UP = 0.05
+_DEV_SEGMENTS = 700
+# The weights of the other losses beside that of the words. HTER's is for each root of a segment's length.
+_GAP, _SOURCE, _HTER = 0.5, 0.5, 4.0
+_UNKNOWN = 2
+_TEXTS, _NUMBERS = tf.TensorSpec([None], tf.string), tf.TensorSpec([None])
+
+
+class Batch(NamedTuple):
+    """B tokenized segments, with their tags one segment after another. A tag may be `_UNKNOWN`."""
+
+    source: tf.Tensor
+    translation: tf.Tensor
+    word: tf.Tensor
+    gap: tf.Tensor
+    source_word: tf.Tensor
+    hter: tf.Tensor
+
+    @classmethod
+    def of(cls, segments: Sequence[Segment]) -> "Batch":
+        unknown = bytes([_UNKNOWN])
+        tags = (
+            (s.tags or b"" for s in segments),
+            (s.gap_tags or unknown * (len(s.tags or b"") + 1) for s in segments),
+            (s.source_tags or unknown * len(split_at_spaces(s.source)) for s in segments),
+        )
+        return cls(
+            tf.constant([s.source for s in segments]),
+            tf.constant([s.translation for s in segments]),
+            *(tf.constant(list(b"".join(rows)), tf.float32) for rows in tags),
+            tf.constant([s.hter for s in segments], tf.float32),
+        )
+
+
+_BATCH = Batch(_TEXTS, _TEXTS, _NUMBERS, _NUMBERS, _NUMBERS, _NUMBERS)
+
+
+def summed_loss(tagger: PretrainedTagger, batch: Batch, dtype: tf.DType) -> tf.Tensor:
+    source, words = split_words(batch.source, True), split_words(batch.translation, True)
+    logits = tagger.encode_to_learn(source, words, dtype)
+    # Post-edits say nothing of source words. One is taken to be BAD if its counterpart is.
+    counterpart = tf.gather(tf.pad(batch.word, [[1, 1]], constant_values=_UNKNOWN), logits["match"] + 1)
+    source_tags = tf.where(batch.source_word == _UNKNOWN, counterpart, batch.source_word)
+
+    def total(targets: tf.Tensor, scores: tf.Tensor, weights: tf.Tensor | float) -> tf.Tensor:
+        losses = weights * tf.nn.sigmoid_cross_entropy_with_logits(targets, scores)
+        return tf.reduce_sum(tf.where(targets == _UNKNOWN, 0.0, losses))
+
+    return (
+        total(batch.word, logits["word"][:, 0], 1.0)
+        + total(batch.gap, logits["gap"], _GAP)
+        + total(source_tags, logits["source"], _SOURCE)
+        + total(batch.hter, logits["hter"], _HTER * tf.sqrt(tf.cast(words.lengths, tf.float32)))
+    )
+
+
+def adapt(
+    tagger: PretrainedTagger, train: Sequence[Segment], dev: Sequence[Segment], folder: Path | None
+) -> Stage:
+    """Keeps the epoch with the lowest dev loss. The segments are tokenized and labelled."""
+    config = tagger.settings
+    dtype = tf.bfloat16 if processor.trains_in_bfloat16(config) else tf.float32
+    variables = [variable for variable in tagger.encoder_variables if variable.trainable]
+    optimizer = keras.optimizers.Adam(config.encoder_learning_rate, beta_2=0.99, global_clipnorm=1.0)
+    optimizer.build(variables)
+
+    @tf.function(input_signature=[_BATCH, tf.TensorSpec([])], autograph=False)
+    def step(batch: Batch, rate: tf.Tensor) -> tf.Tensor:
+        with tf.GradientTape() as tape:
+            loss = summed_loss(tagger, batch, dtype)
+        optimizer.learning_rate.assign(rate)
+        optimizer.apply(
+            [tf.convert_to_tensor(g) / config.batch_pieces for g in tape.gradient(loss, variables)]
+        )
+        return loss
+
+    measure = tf.function(lambda batch: summed_loss(tagger, batch, dtype), [_BATCH], autograph=False)
+    dev = sample(dev, _DEV_SEGMENTS, config.seed)
+    dev_batches = next(_epochs(tagger, dev))
+    rounds = list(_rounds(tagger, train))
+    steps = sum(len(batches) for _, batches, _ in rounds)
+    kept = tagger.encoder_variables
+    stage = Stage(folder, "encoder", len(rounds), [*kept, *optimizer.variables], kept)
+    for number in stage.remaining():
+        first, batches, ends_epoch = rounds[number - 1]
+        done = (first + np.arange(len(batches)) + 0.5) / steps
+        rates = iter(config.encoder_learning_rate * np.minimum(done / _WARM_UP, 1 - done, dtype=np.float32))
+        scores = {"train_loss": _loss_a_word(lambda b, rates=rates: step(b, next(rates)), train, batches)}  # type: ignore[misc]
+        if ends_epoch:
+            scores["dev_loss"] = _loss_a_word(measure, dev, dev_batches)
+        stage.record(scores, -scores.get("dev_loss", np.nan))
+    stage.keep_best()
+    return stage
+
+
+def standardise(tagger: PretrainedTagger, train: Sequence[Segment]) -> None:
+    """Sets the reader's centre and scale, before a first training."""
+
+    @tf.function(input_signature=[_TEXTS] * 2, autograph=False)
+    def states(*texts: tf.Tensor) -> tf.Tensor:
+        windows = tagger.cover(*(tagger.cutter.cut(split_words(side, True)) for side in texts))
+        chunk = windows.chunk(tf.range(tf.size(windows.lengths)))
+        return tf.boolean_mask(tagger.transformer.encode(chunk.ids, chunk.real), chunk.side != 0)
+
+    segments = sample(train, 128, tagger.settings.seed)
+    batches = (Batch.of([segments[row] for row in rows]) for rows in next(_epochs(tagger, segments)))
+    tagger.reader.adapt(np.concatenate([states(batch.translation, batch.source) for batch in batches]))
+
+
+def _loss_a_word(
+    run: Callable[[Batch], tf.Tensor], segments: Sequence[Segment], batches: list[np.ndarray]
+) -> float:
+    chosen = [[segments[row] for row in rows] for rows in batches]
+    words = sum(len(segment.tags or b"") for batch in chosen for segment in batch)
+    return sum(float(run(Batch.of(batch))) for batch in chosen) / max(words, 1)
+
+
+def _rounds(
+    tagger: PretrainedTagger, train: Sequence[Segment]
+) -> Iterator[tuple[int, list[np.ndarray], bool]]:
+    """Yields the work between checkpoints: its first step, its batches, and whether it ends an epoch."""
+    config, done = tagger.settings, 0
+    for epoch in itertools.islice(_epochs(tagger, train), config.encoder_epochs):
+        batches = epoch[: config.encoder_steps - done]
+        for start in range(0, len(batches), _STEPS_A_CHECKPOINT):
+            end = start + _STEPS_A_CHECKPOINT
+            yield done + start, batches[start:end], end >= len(batches)
+        done += len(batches)
+
+
+def _epochs(tagger: PretrainedTagger, segments: Sequence[Segment]) -> Iterator[list[np.ndarray]]:
+    """Yields the shuffled batches of one epoch after another."""
+    config = tagger.settings
+    sizes = np.zeros(len(segments))
+    for start in range(0, len(segments), 1024):
+        batch = segments[start : start + 1024]
+        for texts in ([s.source for s in batch], [s.translation for s in batch]):
+            sizes[start : start + 1024] += tagger.cutter.cut(
+                split_words(tf.constant(texts), True)
+            ).lengths.numpy()
+    for epoch in itertools.count():
+        rng = np.random.default_rng([config.seed, epoch])
+        # The noise mixes segments of nearly the same length differently in each epoch.
+        batches = list(batches_by_size(sizes + 2 * rng.random(len(sizes)), config.batch_pieces, 1024))
+        yield [batches[i] for i in rng.permutation(len(batches))]
