@@ -16,6 +16,7 @@ from configs.errors import UserError
 
 HELP = {"-h", "--help", "-help", "--helpshort", "--helpfull"}
 MODEL = "a RUN folder, a SavedModel, a base path, a preset's name or grpc://HOST:PORT/NAME"
+_LIST_MARKS = "[']"
 USER_MISTAKE = 2
 INTERRUPTED = 130
 
@@ -26,10 +27,6 @@ def quiet_tensorflow() -> None:
     os.environ.setdefault("GRPC_VERBOSITY", "NONE")
     # oneDNN announces itself at any log level, and builds new kernels for every shape of batch.
     os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
-
-
-def define_encoding(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("encoding", "utf-8", "The encoding of the text files read.", flag_values=values)
 
 
 def define_votes(values: flags.FlagValues) -> None:
@@ -50,7 +47,7 @@ def run(
 ) -> NoReturn:
     """Parses the command line into `values`, calls `main` with the positional arguments, and exits.
 
-    `arguments` are their names; one in square brackets may be left out.
+    `arguments` are their names; one in square brackets may be left out, and one with dots repeated.
     """
     given = list(sys.argv[1:] if argv is None else argv)
     if HELP & set(given):
@@ -93,8 +90,8 @@ def _parse(given: list[str], values: flags.FlagValues, arguments: Sequence[str])
             raise UserError(f"--{missing[1]} is missing. {values[missing[1]].help}") from error
         raise UserError(f"{' '.join(str(error).split()).rstrip('.')}. See --help.") from error
     if len(positional) < sum(not name.startswith("[") for name in arguments):
-        raise UserError(f"{arguments[len(positional)]} is missing. See --help.")
-    if len(positional) > len(arguments):
+        raise UserError(f"{arguments[len(positional)].rstrip('.')} is missing. See --help.")
+    if len(positional) > len(arguments) and not any(name.endswith("...") for name in arguments):
         raise UserError(f"unexpected argument {positional[len(arguments)]!r}. See --help.")
     return positional
 
@@ -103,7 +100,7 @@ def _help(usage: str, values: flags.FlagValues) -> str:
     lines = [textwrap.dedent(usage).strip(), ""]
     for name in values:
         flag = values[name]
-        default = "" if flag.default in (None, False, "", []) else f" (default: {flag.default})"
+        default = "" if not flag.default else f" (default: {str(flag.default).strip(_LIST_MARKS)})"
         lines.append(f"  --{name}")
         lines.append(textwrap.indent(textwrap.fill(f"{flag.help}{default}", 90), " " * 6))
     return "\n".join(lines).rstrip()

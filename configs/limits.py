@@ -6,6 +6,10 @@ MAX_CHARACTERS = 20_000
 MAX_VERSIONS = 1_000
 # Cells of the largest padded output of one request: rows × words, or rows × versions × versions.
 MAX_PADDED_CELLS = 4_000_000
+# An XLIFF, PO or Weblate file; one line of a table or one unit of an XML file; and elements within elements.
+MAX_DOCUMENT_BYTES = 2**30
+MAX_UNIT_BYTES = 2**24
+MAX_XML_DEPTH = 100
 # Steps of a trail that the ranker reads; a longer trail keeps its last ones.
 TRAIL_STEPS = 6
 # The layout of RUN folders, configs and model cards that this release writes.

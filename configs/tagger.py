@@ -33,7 +33,7 @@ class TaggerConfig:
     lora_rank: int = within(16, 1, 256)
     window: int = within(256, 32, 512)
     batch_pieces: int = within(800, 32)
-    encoder_steps: int = within(1700, 1)
+    encoder_steps: int = within(1200, 1)
     bfloat16: bool = True
     head_segments: int = within(2500, 10)
     dev_segments: int = within(1000, 10)

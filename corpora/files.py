@@ -1,35 +1,73 @@
 """Reading lines of text, and writing files that appear whole or not at all."""
 
 import contextlib
+import math
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TextIO
 
 from configs.errors import UserError
+from configs.limits import MAX_UNIT_BYTES
 
 
-def read_text(path: Path, encoding: str = "utf-8") -> str:
-    """Returns a file's text without its byte-order mark, and with its line ends as they are."""
-    if not path.is_file():
-        raise UserError(f"{path}: no such file.")
-    data = path.read_bytes()
+def read_lines(path: Path, encoding: str, any_end: bool = False) -> Iterator[str]:
+    """Yields lines with their ends, and without a byte-order mark. With `any_end`, a lone CR ends one too."""
+    newline = "" if any_end else "\n"
+    for number, line in enumerate(
+        _read(path, encoding, newline, lambda file: file.readline(MAX_UNIT_BYTES)), 1
+    ):
+        if len(line) == MAX_UNIT_BYTES:
+            raise UserError(
+                f"{path}, line {number}: is past the limit of {MAX_UNIT_BYTES >> 20} MiB. Split it."
+            )
+        yield line.removeprefix("\ufeff") if number == 1 else line
+
+
+def read_blocks(path: Path, encoding: str) -> Iterator[str]:
+    """Yields a file's text just as it is, a part at a time."""
+    return _read(path, encoding, "", lambda file: file.read(2**16))
+
+
+def _read(path: Path, encoding: str, newline: str, part: Callable[[TextIO], str]) -> Iterator[str]:
+    check_size(path)
+    line = 1
+    with _decoding(str(path), encoding, lambda: line), path.open(encoding=encoding, newline=newline) as file:
+        while text := part(file):
+            yield text
+            line += text.count("\n")
+
+
+def decoded(data: bytes, name: str, encoding: str) -> str:
+    with _decoding(name, encoding, lambda: 1):
+        return data.decode(encoding)
+
+
+@contextlib.contextmanager
+def _decoding(name: str, encoding: str, line: Callable[[], int]) -> Iterator[None]:
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        yield
     except LookupError:
-        raise UserError(f"--encoding {encoding}: no such encoding. Try cp1252 or utf-16.") from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{name}: {encoding} is no encoding. Try --encoding cp1252 or utf-16.") from None
+    except UnicodeError as error:
+        within = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
         raise UserError(
-            f"{path}, line {line}: not {encoding} text. Save it as UTF-8, or name its encoding "
+            f"{name}, line {line() + within}: not {encoding} text. Save it as UTF-8, or name its encoding "
             "with --encoding."
         ) from None
 
 
-def split_lines(text: str) -> list[str]:
-    """Splits at LF and CRLF only: a lone CR, U+0085 and U+2028 are part of their line."""
-    lines = text.replace("\r\n", "\n").split("\n")
-    return lines if lines[-1] else lines[:-1]
+def check_size(path: Path, limit: float = math.inf) -> None:
+    if not path.is_file():
+        raise UserError(f"{path}: no such file.")
+    if path.stat().st_size > limit:
+        raise UserError(f"{path}: is past the limit of {limit / 2**30:g} GiB. Split it.")
+
+
+def without_end(line: str) -> str:
+    """Takes off LF or CRLF only: a lone CR, U+0085 and U+2028 are part of their line."""
+    return line[:-2] if line.endswith("\r\n") else line.removesuffix("\n")
 
 
 def check_writable(path: Path) -> None:

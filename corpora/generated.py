@@ -132,14 +132,16 @@ def as_typed(text: str) -> str:
 def resplit(segments: Sequence[Segment], split: labels.Splitter) -> list[Segment]:
     """Returns labelled, tokenized segments with the words that `split` finds in their raw text."""
     raw = [
-        Segment(s.id, *(as_typed(t or "") for t in (s.source, s.translation, s.post_edit))) for s in segments
-    ]  # type: ignore[arg-type]
+        Segment(s.id, as_typed(s.source), as_typed(s.translation), as_typed(s.post_edit or ""))
+        for s in segments
+    ]
     changed = []
     for old, new in zip(segments, labels.tokenized(Corpus("", raw, False), split).segments, strict=True):
         if new.translation == old.translation:
             tags, gaps = old.tags, old.gap_tags
         else:
-            tags, gaps = labels.word_and_gap_tags(*labels.at_spaces([new.translation, new.post_edit or ""]))
+            ours, theirs = labels.at_spaces([new.translation, new.post_edit or ""])
+            tags, gaps = labels.word_and_gap_tags(ours, theirs)
         source_tags = old.source_tags and _by_characters(old.source_tags, old.source, new.source)
         changed.append(
             dataclasses.replace(new, tags=tags, gap_tags=gaps, source_tags=source_tags, hter=old.hter)
@@ -162,7 +164,9 @@ def _segment(pair: Pair, words: list[str], bad: set[int], lost: set[int], gap: i
     edits = size - len(words) if gap is not None else len(bad) + max(size - len(words), 0) * bool(bad)
     return Segment(
         "generated",
-        *map(" ".join, (pair.source, words, pair.translation)),  # type: ignore[arg-type]
+        " ".join(pair.source),
+        " ".join(words),
+        " ".join(pair.translation),
         tags=bytes(j in bad for j in range(len(words))),
         hter=min(edits / size, 1.0),
         gap_tags=bytes(j == gap for j in range(len(words) + 1)),

@@ -5,10 +5,11 @@ import hashlib
 import re
 import zlib
 from collections.abc import Iterable, Sequence
-from typing import Any, NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 import numpy as np
 
+from configs.errors import UserError
 from configs.limits import MAX_CHARACTERS
 
 TAG_NAMES = ("OK", "BAD")
@@ -28,6 +29,10 @@ class Segment:
     translation_pos: str | None = None
     gap_tags: bytes | None = None
     source_tags: bytes | None = None
+    # Its file says that nobody has confirmed it.
+    draft: bool = False
+    # A plural form for one or two counts, which may spell the count out.
+    fixed_count: bool = False
 
 
 class Tagged(TypedDict):
@@ -40,6 +45,8 @@ class Tagged(TypedDict):
     starts: list[int]
     ends: list[int]
     hter: float
+    checks: list[str]
+    route: NotRequired[str]
     # From a pretrained tagger only. Gap i lies before word i, and the last one at the end.
     gap_tags: NotRequired[list[str]]
     gap_bad_probability: NotRequired[list[float]]
@@ -48,6 +55,9 @@ class Tagged(TypedDict):
     source_bad_probability: NotRequired[list[float]]
     source_starts: NotRequired[list[int]]
     source_ends: NotRequired[list[int]]
+
+
+Reviewed = tuple[Segment, Tagged]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -90,21 +100,6 @@ class Corpus:
         return {"segments": len(self.segments), "sha256": digest.hexdigest()}
 
 
-def bad_spans(record: Any, side: str = "") -> list[tuple[int, int]]:
-    """Returns where the BAD words of a `Tagged` are: in the translation, or with `source_` in the source."""
-    columns = (record.get(side + name, ()) for name in ("starts", "ends", "tags"))
-    return [(start, end) for start, end, tag in zip(*columns, strict=True) if tag == "BAD"]
-
-
-def bad_gaps(record: Tagged) -> list[int]:
-    """Returns the offsets in the translation at which words are missing."""
-    return [
-        place
-        for place, tag in zip([0, *record["ends"]], record.get("gap_tags", ()), strict=False)
-        if tag == "BAD"
-    ]
-
-
 def sample(segments: Sequence[Segment], most: int, seed: int) -> list[Segment]:
     """Returns a random choice, in the order of the input."""
     return [segments[row] for row in np.sort(np.random.default_rng(seed).permutation(len(segments))[:most])]
@@ -126,6 +121,13 @@ def text_fault(text: str) -> str | None:
     if not text.isascii() and re.search("[\ud800-\udfff]", text):
         return "holds half of a surrogate pair, which is not text. Remove it."
     return None
+
+
+def checked(segment: Segment, place: str) -> Segment:
+    for side, text in (("source", segment.source), ("translation", segment.translation)):
+        if fault := text_fault(text):
+            raise UserError(f"{place}: the {side} {fault}")
+    return segment
 
 
 def shuffled_groups(keys: Sequence[str], seed: int) -> np.ndarray:

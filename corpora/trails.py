@@ -10,6 +10,7 @@ import pandas as pd
 
 from configs.errors import UserError
 from configs.limits import MAX_VERSIONS
+from configs.reading import PLAIN, Reading
 from corpora import tables
 from corpora.tables import cells
 
@@ -58,8 +59,8 @@ class Trails:
         return {"sentences": len(self.sentences), "sha256": digest.hexdigest()}
 
 
-def read_trails(path: str | Path, encoding: str = "utf-8") -> Trails:
-    return from_table(tables.read_table(Path(path), REQUIRED, encoding))
+def read_trails(path: str | Path, reading: Reading = PLAIN) -> Trails:
+    return from_table(tables.read_table(Path(path), REQUIRED, reading))
 
 
 def from_frame(frame: pd.DataFrame) -> Trails:

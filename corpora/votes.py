@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from configs.errors import UserError
+from configs.reading import PLAIN, Reading
 from corpora import tables
 from corpora.trails import Trails, from_frame, read_trails
 
@@ -15,11 +16,15 @@ REQUIRED = ("first", "second", "better")
 
 
 def read_judged(
-    data: str | Path | pd.DataFrame, votes: str | Path | None = None, encoding: str = "utf-8"
+    data: str | Path | pd.DataFrame, votes: str | Path | None = None, reading: Reading = PLAIN
 ) -> Trails:
     """Reads TRAILS, and the votes on them if there is such a file."""
-    trails = from_frame(data) if isinstance(data, pd.DataFrame) else read_trails(data, encoding)
-    return with_votes(trails, tables.read_table(Path(votes), REQUIRED, encoding)) if votes else trails
+    trails = from_frame(data) if isinstance(data, pd.DataFrame) else read_trails(data, reading)
+    return (
+        with_votes(trails, tables.read_table(Path(votes), REQUIRED, Reading(reading.encoding)))
+        if votes
+        else trails
+    )
 
 
 def with_votes(trails: Trails, table: tables.Table) -> Trails:

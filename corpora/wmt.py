@@ -1,65 +1,68 @@
 """Reads the line-aligned files of the WMT quality-estimation tasks."""
 
-from collections.abc import Callable, Mapping
+import itertools
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from configs.errors import UserError
-from corpora.files import read_text, split_lines
-from corpora.segments import Corpus, Segment, split_at_spaces, text_fault
+from corpora.files import read_lines, without_end
+from corpora.segments import Segment, split_at_spaces, text_fault
 
 REQUIRED = ("src", "mt")
 ENDINGS = (*REQUIRED, "pe", "tags", "hter", "src.pos", "mt.pos", "source_tags")
 _TAGS = {"OK": 0, "BAD": 1, "0": 0, "1": 1}
 
 
-def read_prefix(prefix: str, encoding: str = "utf-8") -> Corpus:
+def read_prefix(prefix: str, encoding: str = "utf-8") -> Iterator[Segment]:
     """Reads `prefix.src`, `prefix.mt`, and whichever of the other `ENDINGS` exist."""
-    paths = {ending: Path(f"{prefix}.{ending}") for ending in ENDINGS}
-    present = [ending for ending, path in paths.items() if ending in REQUIRED or path.exists()]
-    return parse(prefix, {ending: read_text(paths[ending], encoding) for ending in present})
+    present = [ending for ending in ENDINGS if ending in REQUIRED or Path(f"{prefix}.{ending}").exists()]
+    return parse(prefix, present, lambda ending: read_lines(Path(f"{prefix}.{ending}"), encoding))
 
 
-def parse(prefix: str, texts: Mapping[str, str]) -> Corpus:
-    """Builds a corpus from the files' contents, keyed by ending."""
-    files = _aligned(prefix, {ending: split_lines(text) for ending, text in texts.items()})
+def parse(prefix: str, endings: Collection[str], lines: Callable[[str], Iterable[str]]) -> Iterator[Segment]:
+    """`lines` reads the file of an ending from its start."""
+    count = _common_length(prefix, endings, lines)
 
-    def column(ending: str, read: Callable[[str, str], Any], words: str = "mt") -> list[Any]:
+    def column(ending: str, read: Callable[[str, str], Any], words: str | None = None) -> Iterator[Any]:
         """Reads each line of a file, beside the line of the file whose `words` it describes."""
-        if ending not in files:
-            return [None] * len(files["mt"])
-        values = []
-        for number, (line, text) in enumerate(zip(files[ending], files[words], strict=True), start=1):
+        if ending not in endings:
+            yield from itertools.repeat(None)
+        beside = map(without_end, lines(words)) if words else itertools.repeat("")
+        for number, (line, text) in enumerate(zip(lines(ending), beside, strict=False), start=1):
             try:
-                values.append(read(line, text))
+                yield read(without_end(line), text)
             except UserError as error:
                 raise UserError(f"{prefix}.{ending}, line {number}: {error}") from None
-        return values
 
-    columns = [
-        map(str, range(1, len(files["mt"]) + 1)),
+    return map(
+        Segment,
+        map(str, range(1, count + 1)),
         *(column(ending, _text) for ending in ("src", "mt", "pe")),
-        column("tags", _tags),
+        column("tags", _tags, "mt"),
         column("hter", _hter),
         column("src.pos", _pos, "src"),
-        column("mt.pos", _pos),
-        column("tags", _gap_tags),
+        column("mt.pos", _pos, "mt"),
+        column("tags", _gap_tags, "mt"),
         column("source_tags", _tags, "src"),
-    ]
-    return Corpus(prefix, list(map(Segment, *columns)), tokenized=True)
+    )
 
 
-def _aligned(prefix: str, files: dict[str, list[str]]) -> dict[str, list[str]]:
-    """Drops blank lines that only some files have at their end, and refuses any other unevenness."""
-    shortest = min(files, key=lambda ending: len(files[ending]))
-    count = len(files[shortest])
-    for ending, lines in files.items():
-        if any(line.strip() for line in lines[count:]):
-            raise UserError(
-                f"{prefix}.{shortest}, line {count + 1}: the file ends after {count} lines, but "
-                f"{prefix}.{ending} has {len(lines)}. Each file needs one line for every segment."
-            )
-    return {ending: lines[:count] for ending, lines in files.items()}
+def _common_length(prefix: str, endings: Collection[str], lines: Callable[[str], Iterable[str]]) -> int:
+    """Leaves out blank lines that only some files have at their end, and refuses any other unevenness."""
+    lengths, filled = dict.fromkeys(endings, 0), dict.fromkeys(endings, 0)
+    for ending in endings:
+        for number, line in enumerate(lines(ending), start=1):
+            lengths[ending] = number
+            if line.strip():
+                filled[ending] = number
+    shortest, longest = min(endings, key=lengths.__getitem__), max(endings, key=filled.__getitem__)
+    if (count := lengths[shortest]) < filled[longest]:
+        raise UserError(
+            f"{prefix}.{shortest}, line {count + 1}: the file ends after {count} lines, but "
+            f"{prefix}.{longest} has {lengths[longest]}. Each file needs one line for every segment."
+        )
+    return count
 
 
 def _text(line: str, _: str) -> str:

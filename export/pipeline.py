@@ -7,6 +7,7 @@ from pathlib import Path
 import keras
 
 from configs.errors import UserError
+from configs.reading import PLAIN, Reading
 from corpora.reading import read_corpus
 from corpora.segments import Corpus
 from corpora.trails import Trails
@@ -29,7 +30,7 @@ def push(
     data: str | Path | None = None,
     tolerance: Tolerance = Tolerance(),  # noqa: B008
     votes: str | None = None,
-    encoding: str = "utf-8",
+    reading: Reading = PLAIN,
 ) -> int:
     """Returns the new version's number, or raises `Refused` and leaves the versions as they were."""
     folder = locations.folder(run)
@@ -47,9 +48,7 @@ def push(
         raise Refused(f"its model.keras cannot be loaded: {first_line(error)}") from error
     labelled: Corpus | Trails | None = None
     if data:
-        labelled = (
-            read_corpus(data, encoding) if live.kind == "tagger" else read_judged(data, votes, encoding)
-        )
+        labelled = read_corpus(data, reading) if live.kind == "tagger" else read_judged(data, votes, reading)
     base.mkdir(parents=True, exist_ok=True)
     # The copy is what gets checked, so a fault in copying cannot slip through.
     with base_path.locked(base), base_path.staged(export, base) as copy:

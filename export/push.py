@@ -10,7 +10,7 @@ from pathlib import Path
 
 from absl import flags
 
-from configs import command_line
+from configs import command_line, reading
 
 ARGUMENTS = ["RUN"]
 FLAGS = flags.FlagValues()
@@ -19,7 +19,7 @@ flags.DEFINE_string("data", None, "Labelled data that neither model was trained 
 flags.DEFINE_float("tolerance", 0.01, "How far the metric may fall overall.", 0, flag_values=FLAGS)
 flags.DEFINE_float("slice_tolerance", 0.03, "How far it may fall in one slice.", 0, flag_values=FLAGS)
 command_line.define_votes(FLAGS)
-command_line.define_encoding(FLAGS)
+reading.define(FLAGS)
 
 
 def main(run: str) -> int:
@@ -27,7 +27,9 @@ def main(run: str) -> int:
 
     tolerance = pipeline.Tolerance(FLAGS.tolerance, FLAGS.slice_tolerance)
     try:
-        version = pipeline.push(run, Path(FLAGS.to), FLAGS.data, tolerance, FLAGS.votes, FLAGS.encoding)
+        version = pipeline.push(
+            run, Path(FLAGS.to), FLAGS.data, tolerance, FLAGS.votes, reading.from_flags(FLAGS)
+        )
     except pipeline.Refused as refusal:
         print(f"Refused {run}: {refusal}", file=sys.stderr)
         return 1

@@ -92,7 +92,7 @@ class PretrainedTagger(keras.Model):
         """Turns what `encode` gave into tags, probabilities and HTER."""
         shifts, intercepts = self.offsets(encoded["profile"], encoded["pieces"])
         slopes = tf.convert_to_tensor(self.slopes)
-        outputs = {}
+        outputs: dict[str, tf.Tensor] = {}
         for i, (name, places) in enumerate(zip(TAGGED, (words, gaps_of(words), source), strict=True)):
             scores = self.head(encoded[name]) if name == "word" else encoded[name]
             scores += tf.gather(shifts[:, i], places.row)

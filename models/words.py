@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
+from corpora import placeholders
+
 # Scripts written without spaces are split into characters.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\x{30FC}"
 _SPACE = r"\p{Z}\p{Cc}\x{200B}\x{FEFF}"
@@ -13,11 +15,8 @@ _LETTER = rf"[^\p{{P}}\p{{S}}{_SPACE}{UNSPACED}]"
 _MARKS = r"[\p{M}\x{1F3FB}-\x{1F3FF}\x{E0020}-\x{E007F}]*"
 _RAW_WORD = "|".join(
     [
-        r"(?:https?://|www\.)[!#-;=?-~]*[A-Za-z0-9/#=_]",
-        r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
-        r"</?[A-Za-z][\w:.-]*(?:\s+[\w:.-]+=(?:\"[^\"<>]*\"|'[^'<>]*'|[\w.-]+))*\s*/?>",
-        r"\{\{ ?[\w.]+ ?\}\}|\$?\{[\w.]*(?:[:!][\w.,<>^+#%-]*)?\}",
-        r"%(?:\d+\$|\(\w+\))?[-+#0]*\d*(?:\.\d+)?(?:ll?)?[sdifuxXeEgGcr@]|&#?\w+;",
+        *(placeholders.URL, placeholders.EMAIL, placeholders.MARKUP),
+        *(placeholders.BRACES, placeholders.PERCENT, placeholders.ENTITY),
         rf"(?:\d+(?:[.,:]\d+)+|{_LETTER})+(?:[-'’_](?:\d+(?:[.,:]\d+)+|{_LETTER})+)*",
         r"\.{2,}|[\x{1F1E6}-\x{1F1FF}]{2}",
         rf"[^{_SPACE}]{_MARKS}(?:\x{{200D}}\p{{So}}{_MARKS})*",

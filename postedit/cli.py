@@ -6,12 +6,18 @@ import sys
 from configs import command_line
 from configs.errors import suggestion
 
-COMMANDS = ("tag", "rank", "label", "evaluate", "simulate", "demo")
+# Each command's module.
+COMMANDS = {
+    name: name + "_" * (name == "import")
+    for name in ("tag", "rank", "label", "evaluate", "import", "simulate", "demo")
+}
 
 
 def main() -> None:
     name, *arguments = sys.argv[1:] or ["--help"]
-    modules = {command: importlib.import_module(f"postedit.commands.{command}") for command in COMMANDS}
+    modules = {
+        command: importlib.import_module(f"postedit.commands.{own}") for command, own in COMMANDS.items()
+    }
     if name in modules:
         module = modules[name]
         command_line.run(module.main, module.FLAGS, module.__doc__ or "", module.ARGUMENTS, arguments)

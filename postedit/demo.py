@@ -45,7 +45,7 @@ def show_preset() -> None:
     segments = [Segment(str(number), *texts) for number, texts in enumerate(_PLAIN_ERRORS, start=1)]
     try:
         with clients.load(name) as client:
-            views.show_tags(segments, client.tag_segments(segments, tokenized=False))
+            views.show_tags(client.review(segments, tokenized=False))
     except UserError as error:
         views.heading(f"Going on without it: {error}")
 
@@ -62,8 +62,7 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
     ) as server:
         views.heading(f"Tags from grpc://{server.address}/tagger (dev F1-MULT {scores['f1_mult']:.2f})")
         with clients.load(f"grpc://{server.address}/tagger") as client:
-            shown = dev.segments[:_SHOWN_SEGMENTS]
-            views.show_tags(shown, client.tag_segments(shown, dev.tokenized))
+            views.show_tags(client.review(dev.segments[:_SHOWN_SEGMENTS], dev.tokenized))
         views.heading(
             f"Rankings from grpc://{server.address}/ranker (simulated dev accuracy {scores['accuracy']:.2f})"
         )

@@ -11,9 +11,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from corpora.segments import Segment, Tagged, bad_gaps, bad_spans
+from corpora.segments import Reviewed
 from corpora.tables.table import canonical
 from corpora.trails import Sentence
+from postedit.reports import marks
 
 METRIC_NAMES = {
     "f1_bad": "F1-BAD",
@@ -36,22 +37,22 @@ def heading(text: str) -> None:
     Console().print(Text("\n") + _plain(text, "bold"), soft_wrap=True)
 
 
-def show_tags(segments: Iterable[Segment], records: Iterable[Tagged]) -> None:
+def show_tags(reviewed: Iterable[Reviewed]) -> None:
     """BAD words are in brackets as well as red, for those who cannot see the colour. [+] is a BAD gap."""
     console = Console(soft_wrap=True)
-    for segment, record in zip(segments, records, strict=True):
-        source = _marked(segment.source, bad_spans(record, "source_"), "dim", "yellow")
-        console.print(_plain(f"{segment.id}  HTER {record['hter']:.2f}  ", "dim") + source)
-        spans = sorted(bad_spans(record) + [(place, place) for place in bad_gaps(record)])
-        console.print(Text("  ") + _marked(segment.translation, spans, "", "bold red"))
+    for segment, record in reviewed:
+        # A PO file's id is mostly its source.
+        name = segment.id.replace(segment.source, "") if len(segment.source) > 3 else segment.id
+        head = "  ".join(filter(None, [name, f"HTER {record['hter']:.2f}", record.get("route")]))
+        source = _marked(marks.runs(segment.source, record, "source_"), "dim", "yellow")
+        console.print(_plain(f"{head}  ", "dim") + source)
+        console.print(Text("  ") + _marked(marks.runs(segment.translation, record), "", "bold red"))
+        if record["checks"]:
+            console.print(_plain(f"  ! {', '.join(record['checks'])}", "red"))
 
 
-def _marked(text: str, spans: Iterable[tuple[int, int]], style: str, mark: str) -> Text:
-    line, done = Text(), 0
-    for start, end in spans:
-        line += _plain(text[done:start], style) + _plain(f"[{text[start:end] or '+'}]", mark)
-        done = end
-    return line + _plain(text[done:], style)
+def _marked(runs: Iterable[tuple[str, bool]], style: str, mark: str) -> Text:
+    return Text().join(_plain(f"[{text or '+'}]", mark) if bad else _plain(text, style) for text, bad in runs)
 
 
 def show_rankings(sentences: Iterable[Sentence], ranked: pd.DataFrame) -> None:
@@ -71,6 +72,7 @@ def show_rankings(sentences: Iterable[Sentence], ranked: pd.DataFrame) -> None:
 
 
 def show_frame(frame: pd.DataFrame, columns: Sequence[str]) -> None:
+    """`columns` are canonical names."""
     _show_table(columns, frame.rename(columns=canonical)[list(columns)].itertuples(index=False))
 
 
@@ -87,6 +89,31 @@ def show_report(report: Mapping[str, Any]) -> None:
         ["", *(model["model"] for model in report["models"]), *(["second − first", "p"] if compared else [])],
         rows,
     )
+    for model in report["models"]:
+        if "routing" in model:
+            _show_routing(model["model"], model["routing"])
+
+
+def _show_routing(model: str, routing: Mapping[str, Any]) -> None:
+    heading(f"{model}: a segment is flawed if its real HTER is above {routing['acceptable_hter']:g}")
+    shares = ("shipped", "risk", "risk_high", "let_through")
+    _show_table(
+        ["threshold", "shipped", "flawed, of those", "at most (95%)", "of all flawed"],
+        ([f"{row['threshold']:.3f}", *(f"{row[name]:.1%}" for name in shares)] for row in routing["table"]),
+    )
+
+
+def advice(routing: Mapping[str, Any]) -> str:
+    """Says in a sentence which threshold keeps to the risk that was named."""
+    start = f"For a risk of {routing['risk']:.1%},"
+    if row := routing["safe"]:
+        return f"{start} use --threshold {row['threshold']}. It ships {row['shipped']:.1%} of this sample."
+    if row := routing["on_sample"]:
+        return (
+            f"{start} no threshold is sure. --threshold {row['threshold']} keeps to it on this sample and "
+            f"ships {row['shipped']:.1%}, but that is too few to rely on. Post-edit a larger sample."
+        )
+    return f"{start} no threshold will do. Raise --risk or --acceptable_hter, or train on your post-edits."
 
 
 def _with_interval(score: Mapping[str, float]) -> str:

@@ -7,7 +7,7 @@ from google.protobuf import text_format
 from tensorflow_serving.config.model_server_config_pb2 import ModelConfig, ModelServerConfig
 
 from configs.errors import UserError
-from corpora.files import read_text
+from corpora.files import read_lines
 
 
 def model_entry(name: str, base_path: Path | str) -> ModelConfig:
@@ -22,7 +22,11 @@ def to_text(models: Sequence[ModelConfig]) -> str:
 
 def read_models(path: Path) -> list[ModelConfig]:
     try:
-        models = list(text_format.Parse(read_text(path), ModelServerConfig()).model_config_list.config)
+        models = list(
+            text_format.Parse(
+                "".join(read_lines(path, "utf-8")), ModelServerConfig()
+            ).model_config_list.config
+        )
     except text_format.ParseError as error:
         raise UserError(f"{path}, line {error.GetLine()}: not a ModelServerConfig: {error}") from error
     names = [model.name for model in models]

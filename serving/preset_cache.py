@@ -35,7 +35,12 @@ def place(preset: Path) -> Path:
     import pooch  # Slow to import, and few commands need it.
 
     digest = hashlib.sha256()
-    for path in sorted([*preset.glob("*.*"), *_ROOT.glob("models/*.py"), *_ROOT.glob("export/*.py")]):
+    code = (
+        path
+        for pattern in ("models/*.py", "export/*.py", "corpora/placeholders.py")
+        for path in _ROOT.glob(pattern)
+    )
+    for path in [*sorted(preset.glob("*.*")), *sorted(code)]:
         digest.update(path.read_bytes())
     return Path(pooch.os_cache("postedit"), "presets", f"{preset.name}-{digest.hexdigest()[:12]}")
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from configs.errors import UserError
 from corpora.batching import batches_by_size
-from corpora.segments import TAG_NAMES, Segment, Tagged, text_fault
+from corpora.checks import failed_checks
+from corpora.segments import TAG_NAMES, Reviewed, Segment, Tagged, text_fault
 from serving.client import BATCH_ROWS, Arrays, Client, senders
 
 # Segments are sorted by length within a window, and answered in input order.
@@ -37,11 +38,14 @@ class TaggerClient(Client):
         return list(self.tag_segments(map(Segment, ids, *sides), tokenized))
 
     def tag_segments(self, segments: Iterable[Segment], tokenized: bool) -> Iterator[Tagged]:
-        """Yields records in input order. The model works on one window while the one before is read."""
+        return (record for _, record in self.review(segments, tokenized))
+
+    def review(self, segments: Iterable[Segment], tokenized: bool) -> Iterator[Reviewed]:
+        """Yields answers in input order. The model works on one window while the one before is read."""
         stream, signature = iter(segments), "tokenized" if tokenized else "serving_default"
         slower = _SLOWER if self.model.tags_source else 1
         with senders() as pool:
-            ready: Iterable[Tagged] = ()
+            ready: Iterable[Reviewed] = ()
             while window := list(itertools.islice(stream, _WINDOW // slower)):
                 sizes = np.array([max(len(s.translation), len(s.source) // 4) for s in window])
                 batches = list(batches_by_size(sizes, _BATCH_CHARACTERS // slower, BATCH_ROWS))
@@ -77,13 +81,14 @@ class _Answer:
             fields = {side + name: _FIELDS[name](outputs[side + name][real]) for name in names}
             self._sides.append((fields, [0, *np.cumsum(count).tolist()]))
 
-    def record(self, row: int, name: str) -> Tagged:
-        record: Any = {"id": name}
+    def record(self, row: int, segment: Segment) -> Tagged:
+        record: Any = {"id": segment.id}
         for fields, bounds in self._sides:
             own = slice(bounds[row], bounds[row + 1])
             for key, values in fields.items():
                 record[key] = values[own]
-            record["hter"] = self._hter[row]
+            if "hter" not in record:
+                record["hter"], record["checks"] = self._hter[row], failed_checks(segment)
         return record
 
 
@@ -102,11 +107,11 @@ _FIELDS: dict[str, Callable[[np.ndarray], list[Any]]] = {
 
 def _in_input_order(
     window: Sequence[Segment], batches: Sequence[np.ndarray], answers: Iterable[_Answer]
-) -> Iterator[Tagged]:
+) -> Iterator[Reviewed]:
     answer_of = [answer for rows, answer in zip(batches, answers, strict=True) for _ in rows]
     row_of = [row for rows in batches for row in range(len(rows))]
     for segment, place in zip(window, np.argsort(np.concatenate(batches)).tolist(), strict=True):
-        yield answer_of[place].record(row_of[place], segment.id)
+        yield segment, answer_of[place].record(row_of[place], segment)
 
 
 def _texts(name: str, texts: Iterable[str]) -> list[str]:

@@ -120,7 +120,7 @@ def command(capsys, monkeypatch):
         from configs import command_line
         from postedit import cli
 
-        module = importlib.import_module(name if "." in name else f"postedit.commands.{name}")
+        module = importlib.import_module(name if "." in name else f"postedit.commands.{cli.COMMANDS[name]}")
         capsys.readouterr()
         monkeypatch.setattr(sys, "argv", ["postedit", *([] if "." in name else [name]), *map(str, arguments)])
         module.FLAGS.unparse_flags()
@@ -142,3 +142,8 @@ def write(tmp_path):
         return tmp_path / name
 
     return write_file
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return ROOT / "tests/samples"

@@ -43,12 +43,9 @@ class Batch(NamedTuple):
             (s.gap_tags or unknown * (len(s.tags or b"") + 1) for s in segments),
             (s.source_tags or unknown * len(split_at_spaces(s.source)) for s in segments),
         )
-        return cls(
-            tf.constant([s.source for s in segments]),
-            tf.constant([s.translation for s in segments]),
-            *(tf.constant(list(b"".join(rows)), tf.float32) for rows in tags),
-            tf.constant([s.hter for s in segments], tf.float32),
-        )
+        texts = [s.source for s in segments], [s.translation for s in segments]
+        targets = [*(list(b"".join(rows)) for rows in tags), [s.hter for s in segments]]
+        return cls._make([*map(tf.constant, texts), *(tf.constant(values, tf.float32) for values in targets)])
 
 
 _BATCH = Batch(_TEXTS, _TEXTS, _NUMBERS, _NUMBERS, _NUMBERS, _NUMBERS)

@@ -6,7 +6,7 @@ from typing import Any
 
 from absl import flags
 
-from configs import command_line
+from configs import reading
 
 
 def define(values: flags.FlagValues, configs: Mapping[str, object]) -> None:
@@ -17,7 +17,7 @@ def define(values: flags.FlagValues, configs: Mapping[str, object]) -> None:
     flags.DEFINE_bool(
         "overwrite", False, "Replace a finished RUN, once the new one is complete.", flag_values=values
     )
-    command_line.define_encoding(values)
+    reading.define(values)
 
 
 def report(out: str, metrics: Mapping[str, Any]) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from absl import flags
 
-from configs import command_line, loading, ranker
+from configs import command_line, loading, ranker, reading
 from trainers import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
@@ -26,8 +26,8 @@ def main() -> None:
     # The imports wait until here so that --help, and a mistake in the input, need no TensorFlow.
     from corpora.votes import read_judged
 
-    trails = read_judged(FLAGS.data, FLAGS.votes, FLAGS.encoding)
-    dev = read_judged(FLAGS.dev, None, FLAGS.encoding) if FLAGS.dev else None
+    trails = read_judged(FLAGS.data, FLAGS.votes, reading.from_flags(FLAGS))
+    dev = read_judged(FLAGS.dev, None, reading.from_flags(FLAGS)) if FLAGS.dev else None
     from trainers.ranker import train_ranker
 
     trainer_flags.report(FLAGS.out, train_ranker(trails, dev, config, Path(FLAGS.out), FLAGS.overwrite))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from absl import flags
 
-from configs import command_line, loading, processor, tagger
+from configs import command_line, loading, processor, reading, tagger
 from trainers import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
@@ -27,7 +27,9 @@ def main() -> None:
     # The imports wait until here so that --help, and a mistake in the input, need no TensorFlow.
     from corpora.reading import read_corpus
 
-    train, dev = ([read_corpus(name, FLAGS.encoding) for name in names] for names in (FLAGS.train, FLAGS.dev))
+    train, dev = (
+        [read_corpus(name, reading.from_flags(FLAGS)) for name in names] for names in (FLAGS.train, FLAGS.dev)
+    )
     processor.prepare(config)
     from trainers.tagger import train_tagger
 

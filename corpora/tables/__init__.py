@@ -1,38 +1,64 @@
 """Tables as people save them. The ending of a file's name picks its format."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from configs.errors import UserError
-from corpora.files import read_text, replacing
+from configs.reading import PLAIN, Reading
+from corpora.files import replacing
 from corpora.tables import json_lines, separated, workbook
-from corpora.tables.table import Table
+from corpora.tables.table import Table, as_rows, canonical
 
 ENDINGS = (".csv", ".tsv", ".jsonl", ".xlsx")
 
 
-def read_table(path: Path, required: Sequence[str], encoding: str = "utf-8") -> Table:
+def read_table(path: Path, required: Sequence[str], reading: Reading = PLAIN) -> Table:
     """Reads the table whose header holds the `required` columns."""
+    [table] = read_parts(path, required, reading, None)
+    return table
+
+
+def read_parts(path: Path, required: Sequence[str], reading: Reading, rows: int | None) -> Iterator[Table]:
+    """Yields a table in parts of about so many rows. A workbook is always one part."""
     ending = path.suffix.lower()
     if ending not in ENDINGS:
         raise UserError(f"{path}: not a table. Its name must end in {', '.join(ENDINGS)}.")
+    renamed = {name: canonical(own) for name, own in reading.columns.items()}
+    required = [renamed.get(name, name) for name in required]
+    parts: Iterable[Table]
     if ending == ".xlsx":
-        return workbook.read(path, required)
-    return (json_lines if ending == ".jsonl" else separated).read(
-        str(path), read_text(path, encoding), required
-    )
+        parts = [workbook.read(path, required)]
+    else:
+        parts = (json_lines if ending == ".jsonl" else separated).read(path, required, reading.encoding, rows)
+    missing = set(renamed)
+    for part in parts:
+        part = dataclasses.replace(part, renamed=renamed)
+        missing = {name for name in missing if not part.has(name)}
+        yield part
+    if missing:
+        raise UserError(
+            f"{path}: no column called {reading.columns[min(missing)]!r}. Mend --column {min(missing)}."
+        )
 
 
 def write_table(frame: pd.DataFrame, path: Path) -> None:
+    write_rows(as_rows(frame), path)
+
+
+def write_rows(rows: Iterator[Sequence[Any]], path: Path) -> None:
+    """The first row is the header."""
     ending = path.suffix.lower()
-    if ending == ".jsonl" and frame.columns.has_duplicates:
-        raise UserError(f"{path}: two columns have the same name, which JSON cannot hold. Write CSV.")
     with replacing(path) as scratch, scratch.open("wb") as stream:
         if ending == ".xlsx":
-            workbook.write(frame, stream, str(path))
+            workbook.write(rows, stream, str(path))
         elif ending == ".jsonl":
-            json_lines.write(frame.to_dict("records"), stream)
+            header = next(rows)
+            if len(set(header)) < len(header):
+                raise UserError(f"{path}: two columns have the same name, which JSON cannot hold. Write CSV.")
+            json_lines.write((dict(zip(header, row, strict=True)) for row in rows), stream)
         else:
-            separated.write(frame, stream, "\t" if ending == ".tsv" else ",")
+            separated.write(rows, stream, "\t" if ending == ".tsv" else ",")

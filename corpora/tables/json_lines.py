@@ -1,23 +1,29 @@
 """JSON Lines: one object a line."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import orjson
 
 from configs.errors import UserError
-from corpora.files import split_lines
+from corpora.files import read_lines
 from corpora.tables import table
 from corpora.tables.table import Table
 
 
-def read(name: str, text: str, required: Sequence[str]) -> Table:
+def read(path: Path, required: Sequence[str], encoding: str, size: int | None) -> Iterator[Table]:
+    lines = enumerate(read_lines(path, encoding), start=1)
+    return (_table(str(path), part, required) for part in table.in_parts(lines, size))
+
+
+def _table(name: str, lines: Iterable[tuple[int, str]], required: Sequence[str]) -> Table:
     # Each key as typed, to the first spelling of its column.
     columns: dict[str, str] = {}
     spellings: dict[str, str] = {}
     rows = []
-    for number, line in enumerate(split_lines(text), start=1):
+    for number, line in lines:
         if not line.strip():
             continue
         record = _record(line, f"{name}, line {number}")

@@ -2,10 +2,11 @@
 
 import dataclasses
 import datetime
+import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from corpora.segments import text_fault
 MAX_TITLE_ROWS = 50
 MAX_COLUMNS = 1_000
 
+Item = TypeVar("Item")
 Row = tuple[int, list[Any]]
 """A line's number and its cells."""
 
@@ -27,12 +29,15 @@ class Table:
     frame: pd.DataFrame
     unit: str = "line"
     decimal_comma: bool = False
+    # A documented column's name, to the canonical form of the user's own name for it.
+    renamed: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def has(self, column: str) -> bool:
-        return column in map(canonical, self.frame.columns)
+        return self.renamed.get(column, column) in map(canonical, self.frame.columns)
 
     def column(self, column: str) -> list[str]:
         """Returns a column as text, by its documented name; a column that is absent is all empty."""
+        column = self.renamed.get(column, column)
         found = [i for i, name in enumerate(self.frame.columns) if canonical(name) == column]
         if len(found) > 1:
             raise UserError(f"{self.name}: {len(found)} columns are called {column!r}. Keep one.")
@@ -100,6 +105,13 @@ def from_rows(name: str, header: Sequence[str], rows: Iterable[Row], **details: 
     return Table(name, frame.iloc[:, used], **details)
 
 
+def in_parts(rows: Iterator[Item], size: int | None) -> Iterator[list[Item]]:
+    """Yields at least one part, so that a table with no rows still has its header."""
+    yield list(itertools.islice(rows, size))
+    while part := list(itertools.islice(rows, size)):
+        yield part
+
+
 def as_rows(frame: pd.DataFrame) -> Iterator[Sequence[Any]]:
     """Yields the header and then each row, as plain Python values."""
     yield list(frame.columns)
@@ -126,6 +138,6 @@ def find_header(name: str, candidates: Sequence[Row], required: Sequence[str]) -
         found = " ".join(", ".join(map(cell_text, cells))[:200].split())
         raise UserError(
             f"{name}, line {line}: no column called {' or '.join(map(repr, missing[best]))}; "
-            f"found: {found}. Add or rename it."
+            f"found: {found}. Add it, or name yours with --column."
         )
     return best

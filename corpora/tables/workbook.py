@@ -1,19 +1,19 @@
 """Excel workbooks. openpyxl is slow to import, so it waits until one is met."""
 
+import itertools
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
-
-import pandas as pd
 
 from configs.errors import UserError
 from corpora.tables import table
 from corpora.tables.table import MAX_TITLE_ROWS, Row, Table
 
 MAX_UNPACKED_BYTES = 2**30
-_SHEET_ROWS, _CELL_CHARACTERS = 1_048_575, 32_767
+_SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
+_WIDEST = 50
 # A workbook spells these as _xHHHH_: what XML cannot hold, and text that looks like such a spelling.
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
@@ -54,21 +54,31 @@ def _sheets(path: Path) -> Iterator[list[Row]]:
             yield [(number, list(map(restored, row))) for number, row in enumerate(sheet.values, start=1)]
 
 
-def write(frame: pd.DataFrame, stream: BinaryIO, name: str) -> None:
+def write(rows: Iterable[Sequence[Any]], stream: BinaryIO, name: str) -> None:
+    """The header stays in view and has filters, and long text wraps."""
     import openpyxl
 
-    rows = [
-        [_NOT_XML.sub(_escape, v) if isinstance(v, str) else v for v in row] for row in table.as_rows(frame)
+    escaped = [
+        [_NOT_XML.sub(_escape, v) if isinstance(v, str) else v for v in row]
+        for row in itertools.islice(rows, _SHEET_ROWS + 1)
     ]
-    if len(frame) > _SHEET_ROWS or any(len(str(value)) > _CELL_CHARACTERS for row in rows for value in row):
+    sizes = [max(len(str(value)) for value in column) for column in zip(*escaped, strict=True)]
+    if len(escaped) > _SHEET_ROWS or max(sizes, default=0) > _CELL_CHARACTERS:
         raise UserError(f"{name}: too many rows, or too long a cell, for a workbook. Write CSV.")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
-    for row in rows:
+    letters = [openpyxl.utils.get_column_letter(number + 1) for number in range(len(sizes))]
+    for letter, size in zip(letters, sizes, strict=True):
+        sheet.column_dimensions[letter].width = min(size + 4, _WIDEST)
+    sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{letters[-1]}{len(escaped)}"
+    wrapped = openpyxl.styles.Alignment(wrap_text=True)
+    for row in escaped:
         cells = [openpyxl.cell.WriteOnlyCell(sheet, value) for value in row]
         for cell, value in zip(cells, row, strict=True):
             if isinstance(value, str):
                 cell.data_type = "s"  # Not a formula or an error code, whatever it starts with.
+                if len(value) > _WIDEST:
+                    cell.alignment = wrapped
         sheet.append(cells)
     book.save(stream)
 

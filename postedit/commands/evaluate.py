@@ -1,51 +1,93 @@
 """Scores a model against labels, with 95% bootstrap intervals.
 
-usage: postedit evaluate CORPUS|TRAILS --model MODEL [--model MODEL] [--output FILE.json]
+usage: postedit evaluate CORPUS|TRAILS [--model MODEL]... [--risk SHARE] [--plot FILE] [--output FILE.json]
 
-With two models it runs a paired test. A terminal gets a table and a pipe gets JSON.
+With two models it runs a paired test. For a tagger it also shows what each threshold would ship and let
+through. A terminal gets tables and a pipe gets JSON.
 """
 
 import json
 import sys
+from pathlib import Path
+from typing import Any
 
 from absl import flags
 
-from configs import command_line
+from configs import command_line, reading
 from configs.errors import UserError
+from serving.locations import DEFAULT_TAGGER
 
 ARGUMENTS = ["CORPUS or TRAILS"]
 FLAGS = flags.FlagValues()
 flags.DEFINE_multi_string(
-    "model", None, f"One or two of: {command_line.MODEL}.", flag_values=FLAGS, required=True
+    "model", [DEFAULT_TAGGER], f"One or two of: {command_line.MODEL}.", flag_values=FLAGS
 )
 flags.DEFINE_string("output", None, "A .json file.", flag_values=FLAGS)
+flags.DEFINE_float(
+    "risk", None, "Find the threshold at which at most this share of shipped segments is flawed.", 0, 1, FLAGS
+)
+flags.DEFINE_float("acceptable_hter", 0.0, "A segment is flawed if its real HTER is higher.", 0, 1, FLAGS)
+flags.DEFINE_string(
+    "plot", None, "A .png, .svg or .pdf file, for what each threshold lets through.", flag_values=FLAGS
+)
 command_line.define_ignore_case(FLAGS)
 command_line.define_votes(FLAGS)
-command_line.define_encoding(FLAGS)
+reading.define(FLAGS)
 
 
 def main(name: str) -> None:
     if len(FLAGS.model) > 2:
         raise UserError(f"--model was given {len(FLAGS.model)} times. Give one model, or two to compare.")
     from corpora import writing
-    from corpora.reading import read_corpus
     from corpora.votes import read_judged
     from postedit import views
     from serving import clients, evaluation
 
     output = FLAGS.output and writing.output_path(FLAGS.output, [".json"])
+    plot = FLAGS.plot and writing.output_path(FLAGS.plot, [".png", ".svg", ".pdf"])
     first = clients.load(FLAGS.model[0])
     models = [first, *(clients.load(other, first.model.kind) for other in FLAGS.model[1:])]
     if first.model.kind == "tagger":
-        corpus = evaluation.label_for(first, read_corpus(name, FLAGS.encoding), FLAGS.ignore_case)
-        judged = [evaluation.judge_tagger(model, corpus) for model in models]
+        report = {"data": name, **_taggers(name, models, plot)}
+    elif plot or FLAGS.risk is not None:
+        raise UserError(f"{FLAGS.model[0]}: is a ranker, and --risk and --plot are for a tagger.")
     else:
-        sentences = evaluation.with_judgements(read_judged(name, FLAGS.votes, FLAGS.encoding).sentences, name)
+        trails = read_judged(name, FLAGS.votes, reading.from_flags(FLAGS))
+        sentences = evaluation.with_judgements(trails.sentences, name)
         judged = [evaluation.judge_ranker(model, sentences) for model in models]
-    report = {"data": name, **evaluation.report(FLAGS.model, judged)}
+        report = {"data": name, **evaluation.report(FLAGS.model, judged)}
     if output:
         writing.write_json(report, output)
     if sys.stdout.isatty():
         views.show_report(report)
     elif not output:
         print(json.dumps(writing.without_nan(report), indent=2))
+    for model in report["models"] if FLAGS.risk is not None else ():
+        print(f"{model['model']}: {views.advice(model['routing'])}", file=sys.stderr)
+
+
+def _taggers(name: str, models: list[Any], plot: Path | None) -> dict[str, Any]:
+    import numpy as np
+    import tqdm
+
+    from corpora import routing
+    from corpora.reading import read_corpus
+    from serving import evaluation
+
+    corpus = evaluation.label_for(models[0], read_corpus(name, reading.from_flags(FLAGS)), FLAGS.ignore_case)
+    streams = (model.tag_segments(corpus.segments, corpus.tokenized) for model in models)
+    answers = [
+        list(tqdm.tqdm(s, total=len(corpus.segments), unit="segment", delay=1, disable=None)) for s in streams
+    ]
+    report = evaluation.report(
+        FLAGS.model, [evaluation.judge_records(records, corpus) for records in answers]
+    )
+    flawed = np.array([segment.hter for segment in corpus.segments]) > FLAGS.acceptable_hter
+    curves = [routing.trade_off(records, flawed) for records in answers]
+    for model, curve in zip(report["models"], curves, strict=True):
+        model["routing"] = {"acceptable_hter": FLAGS.acceptable_hter, **routing.summary(curve, FLAGS.risk)}
+    if plot:
+        from postedit.reports.plot import write_trade_off
+
+        write_trade_off(FLAGS.model, curves, FLAGS.risk, plot)
+    return report

@@ -7,14 +7,14 @@ A .tags file gets the tags, a .hter file the HTER, and a .jsonl file the words w
 
 from absl import flags
 
-from configs import command_line
+from configs import command_line, reading
 from configs.errors import UserError
 
 ARGUMENTS = ["CORPUS"]
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("output", None, "A .tags, .hter or .jsonl file.", flag_values=FLAGS, required=True)
 command_line.define_ignore_case(FLAGS)
-command_line.define_encoding(FLAGS)
+reading.define(FLAGS)
 
 
 def main(name: str) -> None:
@@ -23,7 +23,7 @@ def main(name: str) -> None:
     from corpora.segments import TAG_NAMES, Segment
 
     output = writing.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))
-    corpus = read_corpus(name, FLAGS.encoding)
+    corpus = read_corpus(name, reading.from_flags(FLAGS))
     if missing := next((segment for segment in corpus.segments if segment.post_edit is None), None):
         mend = "Add a .pe file." if corpus.tokenized else "Fill its post_edit cell, or remove the row."
         raise UserError(f"{name}: segment {missing.id} has no post-edit. {mend}")

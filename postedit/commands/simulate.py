@@ -7,7 +7,7 @@ CORPUS needs post-edits. Without one, the text is a small model-written example 
 
 from absl import flags
 
-from configs import command_line
+from configs import reading
 
 ARGUMENTS = ["[CORPUS]"]
 FLAGS = flags.FlagValues()
@@ -19,7 +19,7 @@ flags.DEFINE_float(
 flags.DEFINE_integer("workers", 60, "The size of the crowd.", 1, 100_000, flag_values=FLAGS)
 flags.DEFINE_integer("rounds", 4, "The most edits that a sentence gets.", 1, 900, flag_values=FLAGS)
 flags.DEFINE_integer("seed", 0, "The same seed gives the same crowd.", flag_values=FLAGS)
-command_line.define_encoding(FLAGS)
+reading.define(FLAGS)
 
 
 def main(name: str | None = None) -> None:
@@ -28,6 +28,6 @@ def main(name: str | None = None) -> None:
     from corpora.simulation import Crowd, simulate
 
     output = writing.output_path(FLAGS.output, tables.ENDINGS, [name or EXAMPLE])
-    corpus = read_corpus(name, FLAGS.encoding) if name else read_corpus(EXAMPLE)
+    corpus = read_corpus(name, reading.from_flags(FLAGS)) if name else read_corpus(EXAMPLE)
     crowd = Crowd(FLAGS.sentences, FLAGS.ranked_share, FLAGS.workers, rounds=FLAGS.rounds)
     tables.write_table(simulate(corpus, crowd, FLAGS.seed), output)

@@ -5,13 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from configs.errors import UserError
+from configs.reading import Reading
 from corpora import tables
 from corpora.reading import read_corpus
 from corpora.tables import write_table
 
 
 def contents(path, **options):
-    return [(s.id, s.source, s.translation, s.post_edit) for s in read_corpus(path, **options).segments]
+    return [
+        (s.id, s.source, s.translation, s.post_edit) for s in read_corpus(path, Reading(**options)).segments
+    ]
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,34 @@ def test_every_word_of_the_longest_segment_is_judged(any_tagger):
     assert "BAD" in record["tags"][-50:]
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("🙂 e\u0301x  Akte", ["🙂", "e\u0301x", "Akte"]),
+        ("保存ファイル", [*"保存ファイル"]),
+        ("[SEP] </s><mask>", ["[", "SEP", "]", "</s>", "<mask>"]),
+        ("a{name}%1$s<b>%2 %{n}<x1/>", ["a", "{name}", "%1$s", "<b>", "%2", "%{n}", "<x1/>"]),
+    ],
+)
+def test_words_and_their_offsets(any_tagger, text, words):
+    (record,) = any_tagger.tag(["Open it."], [text])
+    assert (
+        [text[a:b] for a, b in zip(record["starts"], record["ends"], strict=True)] == record["words"] == words
+    )
+    assert min(record["bad_probability"]) > 0
+
+
+def test_a_copied_source_and_a_lost_placeholder_are_reported(any_tagger):
+    records = any_tagger.tag(
+        ["Save the file.", "New York", "Hi {name}"], ["Save the file.", "New York", "Hallo"]
+    )
+    assert [record["checks"] for record in records] == [
+        ["untranslated"],
+        [],
+        ["placeholder {name} is missing"],
+    ]
+
+
 def test_it_learns_the_errors_of_its_corpus(any_tagger):
     (record,) = any_tagger.tag(["Please open the file."], ["Bitte öffnen Sie die Akte."])
     assert record["words"][np.argmax(record["bad_probability"])] == "Akte"

@@ -54,7 +54,7 @@ def test_tag_writes_a_record_for_each_segment(runs, command, write, tmp_path):
     )
     records = json_lines(command("tag", path, "--model", runs("tagger")).out)
     assert [record["id"] for record in records] == ["000", "001", "002"]
-    assert list(records[0]) == ["id", "words", "tags", "bad_probability", "starts", "ends", "hter"]
+    assert list(records[0]) == ["id", "words", "tags", "bad_probability", "starts", "ends", "hter", "checks"]
     for text, record in zip(texts, records, strict=True):
         assert [text[a:b] for a, b in zip(record["starts"], record["ends"], strict=True)] == record["words"]
     for name in ("out.jsonl", "out.tags"):
@@ -205,7 +205,15 @@ def test_the_demo_shows_tags_and_a_ranking(command):
         ("tag job --model TAGGER --output job.tags", "is an input"),
         ("tag job --modle x", "Unknown command line flag 'modle'"),
         ("tag --model TAGGER", "CORPUS is missing"),
-        ("evaluate job", "--model is missing"),
+        ("label job", "--output is missing"),
+        ("import", "FILE is missing"),
+        ("import job.src", "has no history"),
+        ("tag job --model TAGGER --output new.xlf", "cannot write this format"),
+        ("tag job --model TAGGER --only edit --output new.tags", "--only cannot apply"),
+        ("tag trails.csv --column translation", "NAME=YOURS"),
+        ("tag trails.csv --column translaton=text", "Did you mean 'translation'"),
+        ("tag trails.csv --column translation=text --column id=key", "no column called 'key'"),
+        ("evaluate trails.csv --model crowd --risk 0.1", "are for a tagger"),
         ("rank trails.csv --output old.jsonl", "line 2: parent_id 'x'"),
         ("label job --output new.tags", "has no post-edit"),
         ("evaluate miscounted --model TAGGER", "2 tags for 1 words"),

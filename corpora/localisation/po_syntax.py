@@ -1,0 +1,107 @@
+"""Parses gettext's PO syntax, and keeps where each entry and comment lies in the text."""
+
+import dataclasses
+import re
+from collections.abc import Iterator
+
+from configs.errors import UserError
+
+_TOKEN = re.compile(
+    r"""(?P<space>[\s\ufeff]+)|(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)|"(?P<string>(?:[^"\\\r\n]|\\\r\n|\\.)*+)"
+    |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*[0-9]{1,3}\s*\])?|domain)""",
+    re.VERBOSE | re.DOTALL,
+)
+_ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)|\\(\r\n|.)", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}
+_ESCAPED |= {"\n": "", "\r\n": ""}
+
+
+@dataclasses.dataclass
+class Entry:
+    line: int = 0
+    start: int = -1  # the offset of its first comment or keyword that is no translator's comment
+    comments: list[re.Match[str]] = dataclasses.field(default_factory=list)
+    fields: dict[str, list[str]] = dataclasses.field(default_factory=dict)
+
+    def get(self, keyword: str) -> str:
+        return "".join(self.fields.get(keyword, ()))
+
+    @property
+    def forms(self) -> list[str]:
+        return [self.get(keyword) for keyword in self.fields if keyword.startswith("msgstr")]
+
+    @property
+    def fuzzy(self) -> bool:
+        return any(re.match(r"#[,!].*\bfuzzy\b", comment[0]) for comment in self.comments)
+
+
+def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
+    """Yields all but the obsolete entries."""
+    entry, keyword = Entry(), ""
+    for token, line in _tokens(text, name):
+        kind, place = token.lastgroup, f"{name}, line {line}"
+        if kind == "string":
+            if not keyword:
+                raise UserError(f"{place}: a string follows no msgid or msgstr. Mend the entry.")
+            entry.fields[keyword].append(_unescaped(token["string"], encoding))
+            continue
+        if keyword and not entry.fields[keyword]:
+            raise UserError(f"{place}: {keyword} has no string. Mend the entry.")
+        if keyword == "domain" or (keyword.startswith("msgstr") and not token[0].startswith("msgstr")):
+            yield from [entry] * (keyword != "domain")
+            entry, keyword = Entry(), ""
+        if token[0].startswith("#~") and not keyword:
+            entry = Entry()
+            continue
+        if entry.start < 0 and not re.match(r"#(?![.:,|!])", token[0]):
+            entry.start = token.start()
+        if kind == "comment":
+            entry.comments.append(token)
+            continue
+        allowed, keyword = _may_follow(keyword), "".join(token[0].split())
+        if keyword not in allowed:
+            raise UserError(f"{place}: found {keyword} where {' or '.join(allowed)} belongs. Mend the entry.")
+        entry.fields[keyword], entry.line = [], entry.line or line
+    if keyword.startswith("msgstr") and entry.fields[keyword]:
+        yield entry
+    elif keyword and keyword != "domain":
+        raise UserError(f"{name}, line {entry.line}: the file ends within this entry. Add its msgstr.")
+
+
+def _tokens(text: str, name: str) -> Iterator[tuple[re.Match[str], int]]:
+    offset, line = 0, 1
+    while offset < len(text):
+        if not (token := _TOKEN.match(text, offset)):
+            mend = (
+                "Name its encoding with --encoding."
+                if "\0" in text[:4]
+                else "Mend it; msgfmt names the fault."
+            )
+            raise UserError(f"{name}, line {line}: not PO syntax: {text[offset : offset + 30]!r}. {mend}")
+        if token.lastgroup != "space":
+            yield token, line
+        offset, line = token.end(), line + token[0].count("\n")
+
+
+def _may_follow(keyword: str) -> tuple[str, ...]:
+    if keyword.startswith("msgstr["):
+        return (f"msgstr[{int(keyword[7:-1]) + 1}]",)
+    return {
+        "": ("msgid", "msgctxt", "domain"),
+        "msgctxt": ("msgid",),
+        "msgid": ("msgstr", "msgid_plural"),
+        "msgid_plural": ("msgstr[0]",),
+        "msgstr": ("msgid",),
+    }[keyword]
+
+
+def _unescaped(string: str, encoding: str) -> str:
+    def replace(escape: re.Match[str]) -> str:
+        if escape[2]:
+            return _ESCAPED.get(escape[2], escape[0])
+        numbers = (
+            int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in escape[1].split("\\")[1:]
+        )
+        return bytes(numbers).decode(encoding, errors="replace")
+
+    return _ESCAPE.sub(replace, string)

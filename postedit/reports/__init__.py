@@ -1,0 +1,1 @@
+"""What people read of a model's answers: notes, spreadsheets, pages and plots."""

@@ -1,0 +1,42 @@
+"use strict";
+const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const counted = (number) => number.toLocaleString("en");
+const AT_A_TIME = 100;
+
+function element(name, className, ...children) {
+  const made = document.createElement(name);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+// A text is its direction and then its parts. `mark` shows a part that is more than a string.
+function paragraph([direction, ...parts], className, mark) {
+  const made = element("p", `text ${className}`);
+  made.dir = direction;
+  for (const part of parts) made.append(typeof part === "string" ? part : mark(part));
+  return made;
+}
+
+// Only the rows that the reader has scrolled to are built. Returns the function that filters them again.
+function list({ searched, wanted, build }) {
+  let matching = [];
+  function more() {
+    const shown = byId("list").childElementCount;
+    byId("list").append(...matching.slice(shown, shown + AT_A_TIME).map(build));
+    byId("more").hidden = shown + AT_A_TIME >= matching.length;
+  }
+  function refresh() {
+    const [query, choice] = [byId("search").value.toLowerCase(), byId("show").value];
+    const found = (row) => (row.searched ??= searched(row).join("\n").toLowerCase()).includes(query);
+    matching = data.rows.filter((row) => wanted(row, choice) && (!query || found(row)));
+    byId("count").textContent = `${counted(matching.length)} of ${counted(data.rows.length)}`;
+    byId("list").replaceChildren();
+    more();
+  }
+  for (const id of ["search", "show"]) byId(id).addEventListener("input", refresh);
+  byId("more").addEventListener("click", more);
+  new IntersectionObserver(([seen]) => seen.isIntersecting && more(), { rootMargin: "600px" }).observe(byId("more"));
+  return refresh;
+}
