@@ -52,9 +52,11 @@ def datasets() -> list[Dataset]:
     ]
 
 
-def siamese(sentences: Sequence[Sentence], config: RankerConfig) -> Method:
+def siamese(
+    sentences: Sequence[Sentence], config: RankerConfig, given: pairwise.Described | None = None
+) -> Method:
     """The best epoch is chosen on known pairs: those of whole sentences, if the test is on such."""
-    described = pairwise.describe_all(sentences, config)
+    described = given or pairwise.describe_all(sentences, config)
 
     def method(known: Matrices) -> Matrices:
         train, dev = judged_pairs(sentences, known), None

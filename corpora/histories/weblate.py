@@ -56,7 +56,7 @@ def histories(paths: Sequence[Path], reading: Reading) -> Iterator[History]:
                     units[name] = Unit(_forms(record["source"]), _forms(record.get("target")), document)
                 elif int(record["action"]) in _ACTIONS and record["unit"]:
                     changes[_steps(record["unit"])[-1]][_change(record)] = None
-            except (KeyError, TypeError, ValueError, OverflowError) as error:
+            except (AttributeError, KeyError, TypeError, ValueError, OverflowError) as error:
                 raise UserError(
                     f"{path}, record {number}: is not a change or a unit as Weblate gives it "
                     f"({type(error).__name__}: {str(error)[:80]}). Save the API's pages as they come."
