@@ -48,6 +48,7 @@ setup(
     ],
     extras_require={
         "test": [
+            "apache-beam>=2.79",
             "hypothesis",
             "lxml",
             "mypy",
@@ -59,6 +60,7 @@ setup(
             "sentencepiece",
             "trustme",
         ],
+        "beam": ["apache-beam>=2.79"],
         "benchmarks": ["polib", "python-crfsuite", "scikit-learn", "torch", "transformers", "vowpalwabbit"],
     },
     entry_points={"console_scripts": ["postedit = postedit.cli:main"]},

@@ -72,7 +72,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         jobs = {
             "one segment": segments()[:1],
-            "one of 20,000 characters": [Segment("", *["翻译" * 10_000] * 2)],
+            "one of 20,000 characters": [Segment("", "翻译" * 10_000, "翻译" * 10_000)],
         }
         costs = {}
         for name, job in jobs.items():

@@ -5,7 +5,6 @@ usage: python -m benchmarks.tagger_speed
 
 import json
 import pickle
-import random
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +12,7 @@ from pathlib import Path
 import pycrfsuite
 
 from benchmarks.common import Cost, best_seconds, data, print_table, run_module
+from benchmarks.copies import write_copies
 from corpora import writing
 from corpora.reading import read_corpus
 from corpora.segments import split_at_spaces
@@ -46,7 +46,7 @@ def training_rows(folder: Path) -> Iterator[list[object]]:
             costs[name] = train_tagger(name, train, folder / name)
         score = json.loads((folder / name / "metrics.json").read_text())["dev"]["f1_mult"]
         yield [name, *_beside(costs[name], costs["crfsuite"], "crfsuite"), score]
-    write_copies(train, folder / "large")
+    write_copies(train, folder / "large", COPIES * len(read_corpus(train).segments))
     for name in ("paper", "default"):
         cost = train_tagger(name, folder / "large", folder / f"large-{name}")
         yield [f"{name}, {COPIES} times the corpus", *_beside(cost, costs[name], name), "–"]
@@ -54,21 +54,6 @@ def training_rows(folder: Path) -> Iterator[list[object]]:
 
 def _beside(cost: Cost, other: Cost, name: str) -> list[str]:
     return [f"{cost.seconds:.0f}", f"{cost.seconds / other.seconds:.2f} × {name}", f"{cost.gigabytes:.1f}"]
-
-
-def write_copies(prefix: str, large: Path) -> None:
-    """Each copy respells a tenth of the vocabulary, so that the tables grow as they would on new text."""
-    for ending in ("src", "mt", "pe", "tags"):
-        lines = [split_at_spaces(line) for line in Path(f"{prefix}.{ending}").read_text("utf-8").splitlines()]
-        vocabulary = sorted({word for words in lines for word in words}) if ending != "tags" else []
-        with Path(f"{large}.{ending}").open("w", encoding="utf-8") as stream:
-            for copy in range(COPIES):
-                new = {
-                    word: f"{word}{copy}"
-                    for word in vocabulary
-                    if random.Random(f"{copy}{word}").random() < 0.1
-                }
-                stream.writelines(" ".join(new.get(word, word) for word in words) + "\n" for words in lines)
 
 
 def tagging_rows(folder: Path) -> Iterator[list[object]]:

@@ -17,6 +17,8 @@ from configs.errors import UserError
 HELP = {"-h", "--help", "-help", "--helpshort", "--helpfull"}
 MODEL = "a RUN folder, a SavedModel, a base path, a preset's name or grpc://HOST:PORT/NAME"
 _LIST_MARKS = "[']"
+# As the last argument, it takes whatever flags the command does not know.
+OTHER_FLAGS = "[FLAG]..."
 USER_MISTAKE = 2
 INTERRUPTED = 130
 
@@ -84,7 +86,7 @@ def _parse(given: list[str], values: flags.FlagValues, arguments: Sequence[str])
     # `--ignore-case` and `--ignore_case` are one flag.
     spelled = [re.sub(r"(?<=^--)[\w-]+", lambda name: name[0].replace("-", "_"), word) for word in given]
     try:
-        positional = values(["postedit", *spelled])[1:]
+        positional = values(["postedit", *spelled], known_only=OTHER_FLAGS in arguments)[1:]
     except flags.Error as error:
         if missing := re.match(r"flag --(\w+)=None", str(error)):
             raise UserError(f"--{missing[1]} is missing. {values[missing[1]].help}") from error

@@ -15,6 +15,7 @@ class TaggerConfig:
     # What is learned from the training text before any weights.
     folds: int = within(10, 2, 100)
     word_classes: int = within(48, 2, 1000)
+    sample_words: int = within(1_500_000, 100)
 
     # "none" gives the head the paper's 22 observed features.
     encoder: Literal["none", "convolutional", "pretrained"] = "convolutional"

@@ -31,11 +31,15 @@ def folder(model: str | Path) -> Path:
     return path
 
 
+def is_preset(model: str | Path) -> bool:
+    return str(model) in (path.name for path in PRESETS.glob("*")) and not Path(model).exists()
+
+
 def stored(model: str | Path) -> Path:
-    presets = sorted(path.name for path in PRESETS.glob("*"))
-    if str(model) in presets and not Path(model).exists():
+    if is_preset(model):
         return PRESETS / model
     if not Path(model).is_dir():
+        presets = sorted(path.name for path in PRESETS.glob("*"))
         problem = "is a file" if Path(model).exists() else "no such folder"
         raise UserError(
             f"{model}: {problem}. Give a RUN folder, a SavedModel, a base path, grpc://HOST:PORT/NAME "

@@ -3,6 +3,8 @@
 import importlib
 import logging
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -147,3 +149,12 @@ def write(tmp_path):
 @pytest.fixture(scope="session")
 def samples():
     return ROOT / "tests/samples"
+
+
+@pytest.fixture(scope="session")
+def on_loopback():
+    """Returns what runs a command in a network of its own, since workers listen on every interface."""
+    words = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
+    if not shutil.which("unshare") or subprocess.run([*words, "true"], capture_output=True).returncode:
+        pytest.skip("a network namespace cannot be made here")
+    return words

@@ -1,7 +1,7 @@
 """Trains a pretrained encoder's LoRA weights and the heads on the gold tags, with cross-entropy."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from corpora.batching import batches_by_size
 from corpora.segments import Segment, sample, split_at_spaces
 from models.pretrained_tagger import PretrainedTagger
 from models.words import split_words
+from trainers.cluster import Descent
 from trainers.stage import Stage
 
 _STEPS_A_CHECKPOINT = 100
@@ -78,32 +79,38 @@ def adapt(
     dtype = tf.bfloat16 if processor.trains_in_bfloat16(config) else tf.float32
     variables = [variable for variable in tagger.encoder_variables if variable.trainable]
     optimizer = keras.optimizers.Adam(config.encoder_learning_rate, beta_2=0.99, global_clipnorm=1.0)
-    optimizer.build(variables)
 
-    @tf.function(input_signature=[_BATCH, tf.TensorSpec([])], autograph=False)
-    def step(batch: Batch, rate: tf.Tensor) -> tf.Tensor:
-        with tf.GradientTape() as tape:
-            loss = summed_loss(tagger, batch, dtype)
-        optimizer.learning_rate.assign(rate)
-        optimizer.apply(
-            [tf.convert_to_tensor(g) / config.batch_pieces for g in tape.gradient(loss, variables)]
-        )
-        return loss
+    def loss(batch: Batch) -> tf.Tensor:
+        return summed_loss(tagger, batch, dtype)
 
-    measure = tf.function(lambda batch: summed_loss(tagger, batch, dtype), [_BATCH], autograph=False)
+    def inputs(rows: np.ndarray) -> list[Batch]:
+        return [Batch.of([train[row] for row in rows])]
+
+    descent, measure = (
+        Descent(optimizer, variables, loss, [_BATCH]),
+        tf.function(loss, [_BATCH], autograph=False),
+    )
     dev = sample(dev, _DEV_SEGMENTS, config.seed)
     dev_batches = next(_epochs(tagger, dev))
     rounds = list(_rounds(tagger, train))
     steps = sum(len(batches) for _, batches, _ in rounds)
     kept = tagger.encoder_variables
-    stage = Stage(folder, "encoder", len(rounds), [*kept, *optimizer.variables], kept)
+    stage = Stage(folder, "encoder", len(rounds), [*kept, *descent.variables], kept)
     for number in stage.remaining():
         first, batches, ends_epoch = rounds[number - 1]
         done = (first + np.arange(len(batches)) + 0.5) / steps
-        rates = iter(config.encoder_learning_rate * np.minimum(done / _WARM_UP, 1 - done, dtype=np.float32))
-        scores = {"train_loss": _loss_a_word(lambda b, rates=rates: step(b, next(rates)), train, batches)}  # type: ignore[misc]
+        rates = config.encoder_learning_rate * np.minimum(done / _WARM_UP, 1 - done)
+        total = sum(
+            descent.step(rows, inputs, config.batch_pieces, rate)
+            for rows, rate in zip(batches, rates, strict=True)
+        )
+        scores = {
+            "train_loss": total * config.batch_pieces / _words(train[row] for rows in batches for row in rows)
+        }
         if ends_epoch:
-            scores["dev_loss"] = _loss_a_word(measure, dev, dev_batches)
+            scores["dev_loss"] = sum(
+                float(measure(Batch.of([dev[row] for row in rows]))) for rows in dev_batches
+            ) / _words(dev)
         stage.record(scores, -scores.get("dev_loss", np.nan))
     stage.keep_best()
     return stage
@@ -123,12 +130,8 @@ def standardise(tagger: PretrainedTagger, train: Sequence[Segment]) -> None:
     tagger.reader.adapt(np.concatenate([states(batch.translation, batch.source) for batch in batches]))
 
 
-def _loss_a_word(
-    run: Callable[[Batch], tf.Tensor], segments: Sequence[Segment], batches: list[np.ndarray]
-) -> float:
-    chosen = [[segments[row] for row in rows] for rows in batches]
-    words = sum(len(segment.tags or b"") for batch in chosen for segment in batch)
-    return sum(float(run(Batch.of(batch))) for batch in chosen) / max(words, 1)
+def _words(segments: Iterable[Segment]) -> int:
+    return max(sum(len(segment.tags or b"") for segment in segments), 1)
 
 
 def _rounds(

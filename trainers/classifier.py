@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from configs.tagger import TaggerConfig
 from models.head import CostSensitiveHead
+from trainers.cluster import Descent
 from trainers.rollouts import Policy
 
 # Every pass takes this many steps, whatever the corpus's size: a small corpus then converges too, and
@@ -49,17 +50,20 @@ class Classifier:
 
     def __init__(self, head: CostSensitiveHead, config: TaggerConfig, like: Instances) -> None:
         self.head, self._config = head, config
-        self._optimizer = keras.optimizers.Adam(config.head_learning_rate)
-        self._optimizer.build(head.trainable_variables)
-        self._penalty = config.l2 / max(len(like.gold), 1)
+        strength = config.l2 / max(len(like.gold), 1)
         features = tf.TensorSpec([None, like.features.shape[1]], like.features.dtype)
-        examples = [tf.TensorSpec([None, None], tf.int16), tf.TensorSpec([None, None])]
         self._observe = tf.function(head, [features], autograph=False)
-        self._step = tf.function(self._descend, [features, *examples, tf.TensorSpec([])], autograph=False)
+        self._descent = Descent(
+            keras.optimizers.Adam(config.head_learning_rate),
+            head.trainable_variables,
+            self._loss,
+            [features, tf.TensorSpec([None, None], tf.int16), tf.TensorSpec([None, None])],
+            lambda: strength * (tf.nn.l2_loss(head.observed) + tf.nn.l2_loss(head.structural)),
+        )
 
     @property
     def variables(self) -> list[keras.Variable]:
-        return [*self.head.variables, *self._optimizer.variables]
+        return [*self.head.variables, *self._descent.variables]
 
     def policy(self, instances: Instances) -> Policy:
         chunks = np.array_split(instances.features, len(instances.features) // _CHUNK + 1)
@@ -71,21 +75,18 @@ class Classifier:
         states, advantage = (np.stack(column, axis=1) for column in zip(*examples, strict=True))
         passes = (rng.permutation(len(states)) for _ in range(self._config.head_epochs))
         batches = (words for order in passes for words in np.array_split(order, _STEPS_A_PASS))
+
+        def inputs(words: np.ndarray) -> list[np.ndarray]:
+            return [instances.features[words], states[words], advantage[words]]
+
         for step, words in enumerate(batches):
             if len(words):
-                rate = self._config.head_learning_rate * (
-                    1 - step / (_STEPS_A_PASS * self._config.head_epochs)
+                left = 1 - step / (_STEPS_A_PASS * self._config.head_epochs)
+                self._descent.step(
+                    words, inputs, len(words) * len(examples), self._config.head_learning_rate * left
                 )
-                self._step(instances.features[words], states[words], advantage[words], np.float32(rate))
 
-    def _descend(self, features: tf.Tensor, states: tf.Tensor, advantage: tf.Tensor, rate: tf.Tensor) -> None:
-        head = self.head
-        with tf.GradientTape() as tape:
-            # A word's observed score serves its examples from all iterations.
-            scores = head(features)[:, None] + tf.gather(head.state_scores(), tf.cast(states, tf.int32))
-            loss = tf.reduce_mean(tf.abs(advantage) * tf.nn.softplus(-tf.sign(advantage) * scores))
-            loss += self._penalty * (tf.nn.l2_loss(head.observed) + tf.nn.l2_loss(head.structural))
-        self._optimizer.learning_rate.assign(rate)
-        self._optimizer.apply(
-            [tf.convert_to_tensor(g) for g in tape.gradient(loss, head.trainable_variables)]
-        )
+    def _loss(self, features: tf.Tensor, states: tf.Tensor, advantage: tf.Tensor) -> tf.Tensor:
+        # A word's observed score serves its examples from all iterations.
+        scores = self.head(features)[:, None] + tf.gather(self.head.state_scores(), tf.cast(states, tf.int32))
+        return tf.reduce_sum(tf.abs(advantage) * tf.nn.softplus(-tf.sign(advantage) * scores))

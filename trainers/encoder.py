@@ -1,7 +1,6 @@
 """Trains the tagger's encoder on the gold tags, and caches its outputs for V-DAGGER."""
 
 import math
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import tensorflow as tf
 
 from configs.tagger import TaggerConfig
 from corpora.batching import batches_by_size
+from trainers.cluster import Descent
 from trainers.per_word import Arrays, padded_index
 from trainers.stage import Stage
 
@@ -25,6 +25,10 @@ class Cached(NamedTuple):
     gold: np.ndarray
     lengths: np.ndarray
 
+    @property
+    def starts(self) -> np.ndarray:
+        return np.cumsum(self.lengths) - self.lengths
+
 
 def train_encoder(
     encoder: keras.Model, train: Cached, dev: Cached, config: TaggerConfig, folder: Path | None
@@ -35,55 +39,51 @@ def train_encoder(
     """
     encoder.get_layer("preparation").adapt(train.inputs["ids"], train.inputs["numbers"], config.embed_from)
     budget = min(_BATCH_WORDS, math.ceil(len(train.gold) / _LEAST_BATCHES))
-    optimizer = keras.optimizers.Adam(config.encoder_learning_rate)
-    optimizer.build(encoder.trainable_variables)
     specs = {name: tf.TensorSpec(tensor.shape, tensor.dtype) for name, tensor in encoder.input.items()}
     encode = tf.function(lambda inputs: encoder(inputs, training=False), [specs], autograph=False)
 
-    @tf.function(
-        input_signature=[specs, tf.TensorSpec([None, None], tf.int8), tf.TensorSpec([])], autograph=False
-    )
-    def step(inputs: dict[str, tf.Tensor], gold: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
-        with tf.GradientTape() as tape:
-            logits = encoder(inputs, training=True)[..., 0]
-            losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(gold, tf.float32), logits)
-            loss = tf.reduce_sum(tf.where(inputs["mask"], losses, 0.0))
-        optimizer.learning_rate.assign(rate)
-        optimizer.apply(
-            [tf.convert_to_tensor(g) / budget for g in tape.gradient(loss, encoder.trainable_variables)]
-        )
-        return loss
+    def loss(inputs: dict[str, tf.Tensor], gold: tf.Tensor) -> tf.Tensor:
+        logits = encoder(inputs, training=True)[..., 0]
+        losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(gold, tf.float32), logits)
+        return tf.reduce_sum(tf.where(inputs["mask"], losses, 0.0))
+
+    starts = train.starts
+
+    def labelled(rows: np.ndarray) -> tuple[Arrays, np.ndarray]:
+        index, inputs = _padded(train, rows, starts)
+        return inputs, train.gold[index]
 
     def outputs(corpus: Cached) -> np.ndarray:
-        result = np.zeros((len(corpus.gold), encoder.output.shape[-1]), np.float32)
-        for index, inputs in _padded(corpus, list(batches_by_size(corpus.lengths, 8 * _BATCH_WORDS, 1024))):
-            result[index[inputs["mask"]]] = encode(inputs).numpy()[inputs["mask"]]
+        result, starts = np.zeros((len(corpus.gold), encoder.output.shape[-1]), np.float32), corpus.starts
+        for rows in batches_by_size(corpus.lengths, 8 * _BATCH_WORDS, 1024):
+            index, inputs = _padded(corpus, rows, starts)
+            if inputs["mask"].any():
+                result[index[inputs["mask"]]] = encode(inputs).numpy()[inputs["mask"]]
         return result
 
-    state = [*encoder.variables, *optimizer.variables]
+    optimizer = keras.optimizers.Adam(config.encoder_learning_rate)
+    descent = Descent(
+        optimizer, encoder.trainable_variables, loss, [specs, tf.TensorSpec([None, None], tf.int8)]
+    )
+    state = [*encoder.variables, *descent.variables]
     stage = Stage(folder, "encoder", config.encoder_epochs, state, encoder.trainable_variables)
     for epoch in stage.remaining():
         rng = np.random.default_rng([config.seed, epoch])
         # The noise mixes segments of nearly the same length differently in each epoch.
         batches = list(batches_by_size(train.lengths + 3 * rng.random(len(train.lengths)), budget, 1024))
         total = 0.0
-        for i, (index, inputs) in enumerate(
-            _padded(train, [batches[i] for i in rng.permutation(len(batches))])
-        ):
+        for i, batch in enumerate(rng.permutation(len(batches))):
             done = (epoch - 1 + i / len(batches)) / config.encoder_epochs
-            total += step(
-                inputs, train.gold[index], np.float32(config.encoder_learning_rate * (1 - done))
-            ).numpy()
+            total += budget * descent.step(
+                batches[batch], labelled, budget, config.encoder_learning_rate * (1 - done)
+            )
         logits = outputs(dev)[:, 0]
         dev_loss = float(np.mean(np.logaddexp(0, logits) - dev.gold * logits))
-        stage.record({"train_loss": float(total / len(train.gold)), "dev_loss": dev_loss}, -dev_loss)
+        stage.record({"train_loss": total / len(train.gold), "dev_loss": dev_loss}, -dev_loss)
     stage.keep_best()
     return outputs(train), outputs(dev)
 
 
-def _padded(corpus: Cached, batches: list[np.ndarray]) -> Iterator[tuple[np.ndarray, Arrays]]:
-    starts = np.cumsum(corpus.lengths) - corpus.lengths
-    for rows in batches:
-        index, mask = padded_index(corpus.lengths, rows, starts)
-        if mask.any():
-            yield index, {"mask": mask} | {name: corpus.inputs[name][index] for name in ("ids", "numbers")}
+def _padded(corpus: Cached, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Arrays]:
+    index, mask = padded_index(corpus.lengths, rows, starts)
+    return index, {"mask": mask} | {name: corpus.inputs[name][index] for name in ("ids", "numbers")}

@@ -16,6 +16,7 @@ from models import versions
 from models.hashing import text_keys
 from models.ranker import Ranker, describe
 from models.table import Table
+from trainers.cluster import Descent
 from trainers.pairs import Pairs
 from trainers.stage import Stage, seed_everything
 
@@ -70,8 +71,6 @@ def fit(
     seed_everything(config.seed)
     ranker = new_ranker(described, train, config)
     trails = [np.asarray(values) for values in ranker.steps(described)]
-    optimizer = keras.optimizers.Adam(config.learning_rate)
-    optimizer.build(ranker.trainable_variables)
     specs = [
         [tf.TensorSpec(tensor.shape, tensor.dtype) for tensor in ranker.tower.inputs],
         tf.TensorSpec([2, None], tf.int64),
@@ -84,29 +83,30 @@ def fit(
             ranker.head.as_second(states), index[1]
         )
 
-    @tf.function(input_signature=[*specs, *[tf.TensorSpec([None])] * 2, tf.TensorSpec([])], autograph=False)
-    def step(
-        steps: list[tf.Tensor], index: tf.Tensor, target: tf.Tensor, weight: tf.Tensor, rate: tf.Tensor
-    ) -> tf.Tensor:
-        with tf.GradientTape() as tape:
-            losses = tf.nn.sigmoid_cross_entropy_with_logits(target, logits.python_function(steps, index))
-            loss = tf.reduce_sum(weight * losses) / tf.reduce_sum(weight)
-            penalised = loss + _penalty(ranker, config) / train.weight.sum()
-        optimizer.learning_rate.assign(rate)
-        optimizer.apply(
-            [tf.convert_to_tensor(g) for g in tape.gradient(penalised, ranker.trainable_variables)]
+    def loss(steps: list[tf.Tensor], index: tf.Tensor, target: tf.Tensor, weight: tf.Tensor) -> tf.Tensor:
+        return tf.reduce_sum(
+            weight * tf.nn.sigmoid_cross_entropy_with_logits(target, logits.python_function(steps, index))
         )
-        return loss
 
-    state = [*ranker.trainable_variables, *optimizer.variables]
+    def inputs(rows: np.ndarray) -> tuple:
+        pairs = train.where(rows)
+        return *_gathered(trails, pairs), pairs.target, pairs.weight
+
+    descent = Descent(
+        keras.optimizers.Adam(config.learning_rate),
+        ranker.trainable_variables,
+        loss,
+        [*specs, *[tf.TensorSpec([None])] * 2],
+        lambda: _penalty(ranker, config) / train.weight.sum(),
+    )
+    state = [*ranker.trainable_variables, *descent.variables]
     stage = Stage(folder, name, config.epochs, state, ranker.trainable_variables)
     for epoch in stage.remaining():
         batches = list(_batches(train, np.random.default_rng([config.seed, epoch])))
         losses = []
         for i, rows in enumerate(batches):
-            pairs = train.where(rows)
-            rate = np.float32(config.learning_rate * (1 - (epoch - 1 + i / len(batches)) / config.epochs))
-            losses.append(step(*_gathered(trails, pairs), pairs.target, pairs.weight, rate))
+            rate = config.learning_rate * (1 - (epoch - 1 + i / len(batches)) / config.epochs)
+            losses.append(descent.step(rows, inputs, train.weight[rows].sum(), rate))
         scores = {"train_loss": float(np.mean(losses))}
         if dev is not None:
             scores |= _dev_scores(logits(*_gathered(trails, dev)).numpy(), dev)

@@ -33,6 +33,11 @@ def fit(
     train: Corpus, dev: Sequence[Corpus], config: TaggerConfig, folder: Path | None = None
 ) -> tuple[PretrainedTagger, Stage]:
     """Trains on labelled corpora. Each corpus of `dev` gets thresholds of its own."""
+    # HTER is slow to derive, so it waits until a large corpus is cut to what the steps can read.
+    train = train.sample(
+        max(config.encoder_steps * config.batch_pieces // 20, config.head_segments), config.seed
+    )
+    train = labels.labelled(train, split_texts, ignore_case=config.ignore_case)
     train, *dev = (labels.tokenized(corpus, split_texts) for corpus in (train, *dev))
     learned = [s for s in train.segments if len(s.source) + len(s.translation) <= _LONGEST]
     if not learned:

@@ -15,7 +15,7 @@ from corpora.trails import Sentence, Trails
 from export.signatures import LiveModel
 from serving import evaluation
 from serving.ranker import RankerClient
-from trainers import pairwise, results, run_folder
+from trainers import pairwise, results
 from trainers.pairs import judged_pairs
 
 
@@ -23,7 +23,7 @@ def train_ranker(
     trails: Trails, dev: Trails | None, config: RankerConfig, out: Path, overwrite: bool = False
 ) -> dict[str, Any]:
     """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
-    run_folder.check_free(out, overwrite)
+    results.begin(out, overwrite)
     sentences = _judged(trails)
     if dev is None:
         hidden = _held_out(trails, sentences, config)
@@ -32,7 +32,8 @@ def train_ranker(
         hidden = np.repeat([False, True], [len(sentences), len(unseen)])
         sentences += unseen
     data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
-    with run_folder.writing(out, config, data, overwrite) as work:
+
+    def trained(work: Path | None) -> results.Trained:
         described, pairs = pairwise.describe_all(sentences, config), judged_pairs(sentences)
         in_dev = hidden[pairs.sentence]
         ranker, stage = pairwise.fit(described, pairs.where(~in_dev), pairs.where(in_dev), config, work)
@@ -42,7 +43,9 @@ def train_ranker(
         if refit:
             live = LiveModel(pairwise.fit(described, pairs, None, config, work, "refit")[0])
         metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
-        return results.write(work, live, metrics | {"epochs": stage.history}, data)
+        return live, metrics | {"epochs": stage.history}
+
+    return results.write_run(out, config, data, overwrite, trained)
 
 
 def split_keys(sentences: Sequence[Sentence], split_by: str) -> list[str]:

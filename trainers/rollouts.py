@@ -7,6 +7,7 @@ import numpy as np
 
 from corpora import word_metrics
 from models import structure
+from trainers import cluster
 from trainers.per_word import padded_index
 
 # Cells of one batch's padded arrays.
@@ -75,7 +76,10 @@ def roll_out_costs(policy: Policy, trajectory: Trajectory, loss: str) -> np.ndar
         return (policy.gold[:, None] != np.arange(2)).astype(np.float64)
     scores, costs = policy.forced(), np.zeros((len(policy.gold), 2))
     corpus_counts = word_metrics.confusion(policy.gold, trajectory.tags)
-    for index, mask in _batches(policy.lengths):
+    workers = cluster.current()
+    for batch in _batches(policy.lengths):
+        # Each worker rolls out its share of the segments, and leaves the costs of the rest at 0.
+        index, mask = (array[workers.worker :: workers.workers] for array in batch)
         gold = (policy.gold[index] == 1) & mask
         rolled_in = (trajectory.tags[index] == 1) & mask
         # Padding scores minus infinity, so it is never BAD and adds to no count.
@@ -84,7 +88,7 @@ def roll_out_costs(policy: Policy, trajectory: Trajectory, loss: str) -> np.ndar
         words, gold_bad = mask.sum(axis=1)[:, None, None], gold.sum(axis=1)[:, None, None]
         own = _counts(words, gold_bad, *(x.sum(axis=1)[:, None, None] for x in (rolled_in, rolled_in & gold)))
         costs[index[mask]] = LOSSES[loss](_counts(words, gold_bad, bad, hits), corpus_counts - own)[mask]
-    return costs
+    return workers.summed(costs)
 
 
 def _finish(

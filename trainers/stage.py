@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import io
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -15,6 +16,7 @@ import tqdm
 from tensorboard.plugins.hparams import api as hparams
 
 from corpora.files import replacing
+from trainers import cluster
 
 
 def seed_everything(seed: int) -> None:
@@ -46,8 +48,11 @@ class Stage:
         self.arrays: list[np.ndarray] = []
         self._merits: list[float] = []
         self._best: list[np.ndarray] = []
-        if folder and self._path.exists():
-            self._restore()
+        # Only the chief has a folder, and the other workers need not see its disk.
+        if saved := cluster.current().from_chief(
+            self._path.read_bytes() if folder and self._path.exists() else b""
+        ):
+            self._restore(saved)
         self._bar = tqdm.tqdm(
             desc=name, total=steps, initial=len(self.history), disable=not folder, unit="step"
         )
@@ -62,6 +67,8 @@ class Stage:
     def record(self, scores: Mapping[str, float], merit: float, arrays: Sequence[np.ndarray] = ()) -> None:
         """Ends a step. A higher `merit` is better; `arrays` are any other state that the loop needs back."""
         self.history.append(dict(scores))
+        # Processors round differently, and all workers must keep the same step.
+        merit = float(cluster.current().from_chief(repr(float(merit)).encode()))
         self._merits.append(-math.inf if math.isnan(merit) else merit)
         self.arrays = list(arrays)
         if self.best_step == len(self.history):
@@ -92,8 +99,8 @@ class Stage:
         with replacing(self._path) as scratch, scratch.open("wb") as stream:
             np.savez(stream, history=json.dumps([self.history, self._merits]), **arrays)
 
-    def _restore(self) -> None:
-        with np.load(self._path) as saved:
+    def _restore(self, checkpoint: bytes) -> None:
+        with np.load(io.BytesIO(checkpoint)) as saved:
             self.history, self._merits = json.loads(str(saved["history"]))
             now, self._best, self.arrays = (
                 [saved[key] for key in saved if key.startswith(f"{name} ")]
@@ -101,7 +108,7 @@ class Stage:
             )
         for variable, value in zip(self._variables, now, strict=True):
             variable.assign(value)
-        for step in range(1, len(self.history) + 1):
+        for step in range(1, len(self.history) + 1) if self._folder else ():
             self._plot(step)
 
     @functools.cached_property

@@ -5,6 +5,8 @@ cut into folds, and a fold's features are computed with that fold's counts taken
 """
 
 import dataclasses
+import functools
+from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
@@ -18,10 +20,12 @@ from models import alignment, language, word_features
 from models.hashing import joined
 from models.table import Table
 from models.words import Words
-from trainers import ibm1, word_classes
+from trainers import counting, ibm1, word_classes
+from trainers.counting import Counts
 from trainers.per_word import Arrays, PerWord, WordFunction, in_corpus_order
 
 _LEAST_LINK = 0.05
+_PART = 4096
 
 
 @dataclasses.dataclass(frozen=True)
@@ -33,9 +37,12 @@ class Tally:
     by_fold: scipy.sparse.csr_array
 
     @classmethod
-    def of(cls, keys: np.ndarray, by_fold: scipy.sparse.csr_array, width: int = 1) -> "Tally":
-        """`by_fold` is [folds, len(keys) × width]."""
-        total = by_fold.sum(axis=0).reshape(-1, width)
+    def of(cls, keys: np.ndarray, by_fold: scipy.sparse.csr_array, further: Counts | None = None) -> "Tally":
+        """`by_fold` is [folds, len(keys) × width]. The `further` counts are of no fold."""
+        total = by_fold.sum(axis=0).reshape(-1, further[1].shape[1] if further else 1)
+        if further and len(further[0]):
+            keys, total = counting.added([(keys, total), further])
+            by_fold.resize((by_fold.shape[0], total.size))
         return cls(Table.of(keys, total), total, by_fold)
 
     def leave_out(self, fold: int | None) -> None:
@@ -44,22 +51,34 @@ class Tally:
 
 
 class Tables:
-    """The tables learned from one labelled corpus, in `layers` by name."""
+    """The tables learned from one labelled corpus, in `layers` by name.
 
-    def __init__(self, corpus: Corpus, config: TaggerConfig) -> None:
+    Args:
+        rest: further segments, which only add to the counts of n-grams and edits. They are read in batches.
+    """
+
+    def __init__(self, corpus: Corpus, config: TaggerConfig, rest: Corpus | None = None) -> None:
+        self._rest = rest or corpus.having([])
         self._corpus, self._fold_count = corpus, config.folds
         self._folds = shuffled_groups(corpus.sources, config.seed) % config.folds
         self._tallies: list[Tally] = []
         self.layers: dict[str, Table] = {}
         good = corpus.having(map(_with_good_translation, corpus.segments))
-        sources = corpus.having(Segment(s.id, "", s.source) for s in corpus.segments)
+        sources = corpus.having(map(_source_alone, corpus.segments))
         spelled = PerWord(_running_text, corpus.tokenized)
-        for prefix, side, marked, marks in (
-            ("source_", sources, sources, [segment.source_pos for segment in corpus.segments]),
-            ("", good, corpus, [segment.translation_pos for segment in corpus.segments]),
+        for prefix, change, side, marked, marks in (
+            ("source_", _source_alone, sources, sources, [segment.source_pos for segment in corpus.segments]),
+            (
+                "",
+                _with_good_translation,
+                good,
+                corpus,
+                [segment.translation_pos for segment in corpus.segments],
+            ),
         ):
             text = spelled(side)
-            self._count(f"{prefix}ngrams", text["ngrams"], self._folds[text["segment"]])
+            further = self._count_rest(functools.partial(_ngrams, spelled, change), 1)
+            self._count(f"{prefix}ngrams", text["ngrams"], self._folds[text["segment"]], further)
             if None in marks:
                 classes = word_classes.induce(text["word"], text["first"], config.word_classes, config.seed)
             else:
@@ -88,7 +107,17 @@ class Tables:
         self._tallies.append(tally)
         self.layers[name] = tally.table
 
-    def _count(self, name: str, keys: np.ndarray, folds: np.ndarray, tags: np.ndarray | None = None) -> None:
+    def _count_rest(self, keys_of: Callable[[Corpus], np.ndarray], width: int) -> Counts:
+        """A `width` of 2 counts OK and BAD words apart."""
+        starts = tqdm.trange(0, len(self._rest.segments), _PART, desc="counting", unit="batch", delay=3)
+        parts = (self._rest.having(self._rest.segments[start : start + _PART]) for start in starts)
+        keyed = ((part, keys_of(part)) for part in parts)
+        batches = ((keys, part.gold_tags if width == 2 else np.zeros(len(keys), int)) for part, keys in keyed)
+        return counting.count_commonest(batches, width)
+
+    def _count(
+        self, name: str, keys: np.ndarray, folds: np.ndarray, further: Counts, tags: np.ndarray | None = None
+    ) -> None:
         """Counts `keys` [N, K], apart for OK and BAD words if `tags` [N] are given."""
         index, distinct = pd.factorize(keys.ravel())
         width = 1 if tags is None else 2
@@ -96,7 +125,7 @@ class Tables:
         by_fold = self._by_fold(
             np.ones(len(index)), np.repeat(folds, keys.shape[1]), cells, width * len(distinct)
         )
-        self._keep(name, Tally.of(distinct, by_fold, width))
+        self._keep(name, Tally.of(distinct, by_fold, further))
 
     def _by_fold(
         self, counts: np.ndarray, folds: np.ndarray, cells: np.ndarray, size: int
@@ -129,8 +158,18 @@ class Tables:
         def contexts(source: Words, words: Words) -> dict[str, tf.Tensor]:
             return {"keys": word_features.edit_keys(word_features.observe(self.layers, source, words))}
 
+        keys_of = PerWord(contexts, self._corpus.tokenized)
+        further = self._count_rest(lambda part: keys_of(part)["keys"], 2)
         found = self.out_of_fold(contexts)
-        self._count("edits", found["keys"], self._folds[found["segment"]], self._corpus.gold_tags)
+        self._count("edits", found["keys"], self._folds[found["segment"]], further, self._corpus.gold_tags)
+
+
+def _ngrams(spelled: PerWord, change: Callable[[Segment], Segment], part: Corpus) -> np.ndarray:
+    return spelled(part.having(map(change, part.segments)))["ngrams"]
+
+
+def _source_alone(segment: Segment) -> Segment:
+    return Segment(segment.id, "", segment.source)
 
 
 def _with_good_translation(segment: Segment) -> Segment:

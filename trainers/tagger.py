@@ -12,13 +12,13 @@ import numpy as np
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
 from corpora import labels
-from corpora.segments import Corpus, held_out
+from corpora.segments import Corpus, held_out, shuffled_groups
 from export.signatures import LiveModel
 from models.tagger import Tagger
 from models.words import split_texts
 from serving import evaluation
 from serving.tagger import TaggerClient
-from trainers import calibration, pretrained_tagger, results, run_folder
+from trainers import calibration, pretrained_tagger, results
 from trainers.classifier import Classifier, Instances
 from trainers.encoder import Cached, train_encoder
 from trainers.imitation import imitate
@@ -27,6 +27,7 @@ from trainers.stage import Stage, seed_everything
 from trainers.tables import Tables
 
 LEAST_SOURCES = 10
+_MOST_HELD_OUT = 10_000
 _log = logging.getLogger("postedit")
 
 
@@ -34,21 +35,23 @@ def train_tagger(
     train: Sequence[Corpus], dev: Sequence[Corpus], config: TaggerConfig, out: Path, overwrite: bool = False
 ) -> dict[str, Any]:
     """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
-    run_folder.check_free(out, overwrite)
+    results.begin(out, overwrite)
     learned, dev = prepare(train, dev, config)
     pooled = labels.joined(dev, split_texts)
     data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
-    with run_folder.writing(out, config, data, overwrite) as work:
+
+    def trained(work: Path | None) -> results.Trained:
         tagger: keras.Model
         if config.encoder == "pretrained":
             tagger, stage = pretrained_tagger.fit(learned, dev, config, work)
-            pooled = pooled.sample(config.dev_segments, config.seed)
+            scored = pooled.sample(config.dev_segments, config.seed)
         else:
-            tagger, stage = fit(learned, pooled, config, work)
+            (tagger, stage), scored = fit(learned, pooled, config, work), pooled
         live = LiveModel(tagger)
-        scores = evaluation.judge_tagger(TaggerClient(live), pooled).scores()
-        metrics = {"dev": scores, "best_iteration": stage.best_step, "iterations": stage.history}
-        return results.write(work, live, metrics, data)
+        scores = evaluation.judge_tagger(TaggerClient(live), scored).scores()
+        return live, {"dev": scores, "best_iteration": stage.best_step, "iterations": stage.history}
+
+    return results.write_run(out, config, data, overwrite, trained)
 
 
 def prepare(
@@ -58,10 +61,7 @@ def prepare(
 
     Without `dev`, it holds out all the segments of some sources. Each corpus's share is a dev corpus.
     """
-    with_hter = config.encoder == "pretrained"
-    train = [
-        labels.labelled(c, split_texts, ignore_case=config.ignore_case, with_hter=with_hter) for c in train
-    ]
+    train = [labels.labelled(c, split_texts, ignore_case=config.ignore_case, with_hter=False) for c in train]
     train = [corpus.having(segment for segment in corpus.segments if segment.tags) for corpus in train]
     sources, name = (
         [source for corpus in train for source in corpus.sources],
@@ -73,7 +73,8 @@ def prepare(
             f"{LEAST_SOURCES}, and a few hundred to be of use."
         )
     if not dev:
-        hidden = set(itertools.compress(sources, held_out(sources, config.held_out, config.seed)))
+        share = min(config.held_out, _MOST_HELD_OUT / count)
+        hidden = set(itertools.compress(sources, held_out(sources, share, config.seed)))
         dev = [
             part for c in train if (part := c.having(s for s in c.segments if s.source in hidden)).segments
         ]
@@ -87,11 +88,23 @@ def prepare(
     return learned, dev
 
 
+def _sampled(train: Corpus, config: TaggerConfig) -> tuple[Corpus, Corpus]:
+    """Returns whole sources of about `sample_words` words, whose features are kept, and the rest."""
+    groups = shuffled_groups(train.sources, config.seed)
+    words = np.cumsum(np.bincount(groups, train.word_counts))
+    chosen = groups < max(np.searchsorted(words, config.sample_words, side="right"), LEAST_SOURCES)
+    sample, rest = (train.having(itertools.compress(train.segments, rows)) for rows in (chosen, ~chosen))
+    if rest.segments:
+        _log.info("All of them are counted, and the weights are trained on %d.", len(sample.segments))
+    return sample, rest
+
+
 def fit(train: Corpus, dev: Corpus, config: TaggerConfig, folder: Path | None = None) -> tuple[Tagger, Stage]:
     """Trains on labelled corpora, with checkpoints and logs in `folder` if there is one."""
     seed_everything(config.seed)
     _log.info("Learning alignment, n-grams and word classes from %d segments.", len(train.segments))
-    tables = Tables(train, config)
+    train, rest = _sampled(train, config)
+    tables = Tables(train, config, rest)
     tagger = Tagger(config, tables.layers)
     inputs = [tables.out_of_fold(tagger.word_inputs), PerWord(tagger.word_inputs, dev.tokenized)(dev)]
     del tables

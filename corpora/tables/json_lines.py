@@ -26,7 +26,7 @@ def _table(name: str, lines: Iterable[tuple[int, str]], required: Sequence[str])
     for number, line in lines:
         if not line.strip():
             continue
-        record = _record(line, f"{name}, line {number}")
+        record = parse_line(line, f"{name}, line {number}")
         for key in [key for key in record if key not in columns]:
             columns[key] = spellings.setdefault(table.canonical(key), key)
         cells = {columns[key]: value for key, value in record.items()}
@@ -39,7 +39,7 @@ def _table(name: str, lines: Iterable[tuple[int, str]], required: Sequence[str])
     return table.from_rows(name, header, ((number, list(map(cells.get, header))) for number, cells in rows))
 
 
-def _record(line: str, place: str) -> dict[str, Any]:
+def parse_line(line: str, place: str) -> dict[str, Any]:
     """Nested values, and whole numbers past 64 bits, become text, which every format can hold."""
     try:
         record = json.loads(line, parse_int=lambda digits: int(digits) if len(digits) < 19 else digits)
@@ -53,10 +53,13 @@ def _record(line: str, place: str) -> dict[str, Any]:
 
 
 def write(records: Iterable[Mapping[str, Any]], stream: BinaryIO) -> None:
-    for record in records:
-        line = orjson.dumps(record, str, option=orjson.OPT_APPEND_NEWLINE)
-        if not line.isascii():
-            # JSON allows these in a string, but many readers end a line at them.
-            for character in "\x85\u2028\u2029":
-                line = line.replace(character.encode(), json.dumps(character)[1:-1].encode())
-        stream.write(line)
+    stream.writelines(map(line_of, records))
+
+
+def line_of(record: Mapping[str, Any]) -> bytes:
+    line = orjson.dumps(record, str, option=orjson.OPT_APPEND_NEWLINE)
+    if not line.isascii():
+        # JSON allows these in a string, but many readers end a line at them.
+        for character in "\x85\u2028\u2029":
+            line = line.replace(character.encode(), json.dumps(character)[1:-1].encode())
+    return line

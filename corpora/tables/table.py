@@ -46,11 +46,7 @@ class Table:
         )
 
     def names(self, column: str) -> list[str]:
-        """Returns a column of ids. pandas saves whole numbers as 7.0 once a cell beside them is empty."""
-        return [
-            re.sub(r"^(\d+)\.0$", r"\1", n) if n.endswith(".0") else n
-            for n in map(str.strip, self.column(column))
-        ]
+        return list(map(name_of, self.column(column)))
 
     def place(self, row: int) -> str:
         return f"{self.name}, {self.unit} {self.frame.index[row]}"
@@ -61,6 +57,12 @@ class Table:
             for row, cell in enumerate(self.column(column)):
                 if fault := text_fault(cell):
                     raise UserError(f"{self.place(row)}: {column} {fault}")
+
+
+def name_of(cell: str) -> str:
+    """Returns a cell as an id. pandas saves whole numbers as 7.0 once a cell beside them is empty."""
+    name = cell.strip()
+    return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
 def canonical(column: object) -> str:

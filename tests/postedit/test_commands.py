@@ -22,6 +22,7 @@ ENTRY_POINTS = [
     "export.rollback",
     "export.zoo",
     "serving.server",
+    "serving.beam",
 ]
 
 

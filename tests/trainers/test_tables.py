@@ -7,6 +7,7 @@ from configs.tagger import TaggerConfig
 from corpora.segments import Corpus, Segment
 from models import word_features
 from models.hashing import text_keys
+from trainers import counting
 from trainers.per_word import PerWord
 from trainers.tables import Tables
 
@@ -90,3 +91,25 @@ def test_induced_classes_group_words_that_stand_in_like_places():
     tables = Tables(toy_corpus(), TaggerConfig(encoder="none", word_classes=3))
     classes = of_text(tables, "", "sieht hört mag Hund")["class"]
     assert np.ptp(classes[:3]) == 0 and classes[3] != classes[0]
+
+
+def test_segments_beyond_the_sample_are_counted_and_never_left_out():
+    corpus = toy_corpus()
+    rest = corpus.having([Segment("", "new dog", "neuer Hund", "neu Hund", b"\1\0")] * 3)
+    tables = Tables(corpus, TaggerConfig(word_classes=3), rest)
+
+    def counts(source, words):
+        observed = word_features.observe(tables.layers, source, words)
+        edits = tables.layers["edits"](word_features.edit_keys(observed))
+        return {"ngrams": observed.translation.ending[:, 0], "edits": edits[:, 0]}
+
+    found = PerWord(counts, True)(Corpus("", [Segment("", "new dog", "neuer neu Hund")], True))
+    assert found["ngrams"].tolist() == [0, 3, 27] and found["edits"].tolist() == [[0, 3], [0, 0], [27, 0]]
+    assert not tables.out_of_fold(counts)["ngrams"][-2:].any()
+
+
+def test_counting_keeps_the_commonest_keys_within_its_bound(monkeypatch):
+    monkeypatch.setattr(counting, "MOST_KEYS", 20)
+    batches = [(np.array([[1, 2], [1, 100 + i], [200 + i, 300 + i]]), np.array([0, 1, 0])) for i in range(50)]
+    keys, counts = counting.count_commonest(batches, 2)
+    assert len(keys) == 20 and keys[:2].tolist() == [1, 2] and counts[:2].tolist() == [[50, 50], [50, 0]]

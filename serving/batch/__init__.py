@@ -1,0 +1,1 @@
+"""The Beam pipeline behind `serving.beam`."""
