@@ -23,7 +23,7 @@ def row(name: str, train: Corpus, dev: Corpus | None, test: Corpus, crf_metric: 
     """The CRF is tuned for the metric that its corpus is judged by. The tagger's settings never change."""
     train, [dev] = tagger.prepare([train], [dev] if dev else [], NAMED["default"])
     client = TaggerClient(LiveModel(tagger.fit(train, dev, NAMED["default"])[0]))
-    ours = evaluation.judge_tagger(client, evaluation.label_for(client, test)).scores()
+    ours = evaluation.judge_tagger(client, test).scores()
     theirs = crf.scores([train, dev, test], crf.RICH, crf_metric)["tuned"][1]
     return [
         *(name, theirs["f1_mult"], ours["f1_mult"], theirs["mcc"], ours["mcc"]),

@@ -16,7 +16,7 @@ def route(record: Tagged, threshold: float) -> str:
     return EDIT if record["checks"] or record["hter"] > threshold else SHIP
 
 
-def trade_off(records: Sequence[Tagged], flawed: np.ndarray) -> dict[str, np.ndarray]:
+def trade_off(records: Sequence[Tagged], flawed: Sequence[bool]) -> dict[str, np.ndarray]:
     """Returns, for each threshold that ships more than the one before:
 
     shipped: the share of all segments that ship.
@@ -26,14 +26,17 @@ def trade_off(records: Sequence[Tagged], flawed: np.ndarray) -> dict[str, np.nda
     passed = np.array([not record["checks"] for record in records])
     hter = np.array([record["hter"] for record in records])[passed]
     thresholds, place, counts = np.unique(hter, return_inverse=True, return_counts=True)
-    shipped, errors = np.cumsum(counts), np.cumsum(np.bincount(place, flawed[passed], len(thresholds)))
+    shipped, errors = (
+        np.cumsum(counts),
+        np.cumsum(np.bincount(place, np.array(flawed)[passed], len(thresholds))),
+    )
     bound = scipy.special.betaincinv(errors + 1, np.maximum(shipped - errors, 1), CONFIDENCE)
     return {
         "threshold": thresholds,
         "shipped": shipped / len(records),
         "risk": errors / shipped,
         "risk_high": np.where(errors < shipped, bound, 1.0),
-        "let_through": errors / max(flawed.sum(), 1),
+        "let_through": errors / max(sum(flawed), 1),
     }
 
 

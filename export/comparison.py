@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from corpora import labels
 from corpora.segments import Corpus
 from corpora.trails import Trails
 from serving import evaluation
@@ -42,11 +43,10 @@ def compare_taggers(
     ignore_case: bool,
     tolerance: Tolerance,
 ) -> list[Row]:
-    labelled = evaluation.label_for(new, corpus, ignore_case)
-    slices = _slices("words", labelled.word_counts.tolist(), [0, 10, 20, 40])
-    return _rows(
-        [evaluation.judge_tagger(model, labelled) for model in (served, new)], metric, slices, tolerance
-    )
+    corpus = labels.with_labels(corpus)
+    answers = [evaluation.tag_and_label(model, corpus, ignore_case) for model in (served, new)]
+    slices = _slices("words", answers[1][1].word_counts.tolist(), [0, 10, 20, 40])
+    return _rows([evaluation.judge_records(*both) for both in answers], metric, slices, tolerance)
 
 
 def compare_rankers(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+import tqdm
 
 from configs.errors import UserError
 from corpora import labels, rank_metrics, word_metrics
@@ -37,18 +38,28 @@ class Judged:
         return dataclasses.replace(self, rows=self.rows[rows])
 
 
-def label_for(tagger: TaggerClient, corpus: Corpus, ignore_case: bool = False) -> Corpus:
-    """Labels a corpus. Raw text is split by the tagger itself, so that the tags fit its words."""
+def tag_and_label(
+    tagger: TaggerClient, corpus: Corpus, ignore_case: bool = False
+) -> tuple[list[Tagged], Corpus]:
+    """Returns the records of the segments that have labels, and those segments with all of their labels.
+
+    Raw text is split by the tagger itself, so that the tags fit its words.
+    """
+    corpus = labels.with_labels(corpus)
+    stream = tagger.tag_segments(corpus.segments, corpus.tokenized)
+    records = list(tqdm.tqdm(stream, total=len(corpus.segments), unit="segment", delay=3, disable=None))
+    words = {text: record["words"] for text, record in zip(corpus.translations, records, strict=True)}
 
     def split(texts: Sequence[str]) -> list[list[str]]:
-        return [record["words"] for record in tagger.tag([""] * len(texts), texts)]
+        new = [text for text in dict.fromkeys(texts) if text not in words]
+        words.update(zip(new, (record["words"] for record in tagger.tag([""] * len(new), new)), strict=True))
+        return [words[text] for text in texts]
 
-    return labels.labelled(corpus, split, ignore_case=ignore_case)
+    return records, labels.labelled(corpus, split, ignore_case=ignore_case)
 
 
 def judge_tagger(tagger: TaggerClient, corpus: Corpus) -> Judged:
-    """`corpus` is labelled."""
-    return judge_records(list(tagger.tag_segments(corpus.segments, corpus.tokenized)), corpus)
+    return judge_records(*tag_and_label(tagger, corpus))
 
 
 def judge_records(records: Sequence[Tagged], corpus: Corpus) -> Judged:

@@ -67,23 +67,17 @@ def main(name: str) -> None:
 
 
 def _taggers(name: str, models: list[Any], plot: Path | None) -> dict[str, Any]:
-    import numpy as np
-    import tqdm
-
-    from corpora import routing
+    from corpora import labels, routing
     from corpora.reading import read_corpus
     from serving import evaluation
 
-    corpus = evaluation.label_for(models[0], read_corpus(name, reading.from_flags(FLAGS)), FLAGS.ignore_case)
-    streams = (model.tag_segments(corpus.segments, corpus.tokenized) for model in models)
-    answers = [
-        list(tqdm.tqdm(s, total=len(corpus.segments), unit="segment", delay=1, disable=None)) for s in streams
+    corpus = labels.with_labels(read_corpus(name, reading.from_flags(FLAGS)))
+    answers = [evaluation.tag_and_label(model, corpus, FLAGS.ignore_case) for model in models]
+    report = evaluation.report(FLAGS.model, [evaluation.judge_records(*both) for both in answers])
+    curves = [
+        routing.trade_off(records, [s.hter > FLAGS.acceptable_hter for s in labelled.segments])
+        for records, labelled in answers
     ]
-    report = evaluation.report(
-        FLAGS.model, [evaluation.judge_records(records, corpus) for records in answers]
-    )
-    flawed = np.array([segment.hter for segment in corpus.segments]) > FLAGS.acceptable_hter
-    curves = [routing.trade_off(records, flawed) for records in answers]
     for model, curve in zip(report["models"], curves, strict=True):
         model["routing"] = {"acceptable_hter": FLAGS.acceptable_hter, **routing.summary(curve, FLAGS.risk)}
     if plot:

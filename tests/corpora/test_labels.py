@@ -24,7 +24,11 @@ WORDS = st.lists(st.sampled_from("abcd"), max_size=9)
     ],
 )
 def test_tags(translation, post_edit, ignore_case, tags):
-    assert list(labels.word_tags(translation.split(), post_edit.split(), ignore_case)) == tags
+    assert list(labels.word_and_gap_tags(translation.split(), post_edit.split(), ignore_case)[0]) == tags
+
+
+def test_a_run_of_missing_words_marks_one_gap():
+    assert labels.word_and_gap_tags(["b", "e"], ["a", "b", "c", "d", "e"]) == (b"\0\0", b"\1\1\0")
 
 
 @given(WORDS, WORDS)
