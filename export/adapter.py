@@ -18,6 +18,9 @@ from export.backbone import Backbone
 from models.pretrained_tagger import PretrainedTagger
 from serving import locations
 
+# LoRA's matrices are larger than this, and the regression of the offsets, which needs its digits, is not.
+_LARGE = 12_000
+
 
 @dataclasses.dataclass(frozen=True)
 class Adapter:
@@ -68,9 +71,9 @@ def read_adapter(name: str | Path) -> Adapter:
 
 
 def write_preset(run: Path, preset: Path) -> None:
-    """Stores a RUN's adapter in half precision, with its config and its model card."""
+    """Stores a RUN's adapter, mostly in half precision, with its config and its model card."""
     adapter = read_adapter(run)
-    values = [value.astype(np.float16) if value.size > 1000 else value for value in adapter.values]
+    values = [value.astype(np.float16) if value.size > _LARGE else value for value in adapter.values]
     preset.mkdir(parents=True, exist_ok=True)
     with replacing(preset / locations.ADAPTER) as scratch:
         np.savez_compressed(scratch, *values, backbone_sha256=adapter.backbone_sha256)

@@ -39,12 +39,16 @@ def main(name: str) -> None:
     if len(FLAGS.model) > 2:
         raise UserError(f"--model was given {len(FLAGS.model)} times. Give one model, or two to compare.")
     from corpora import writing
+    from corpora.reading import read_corpus
     from corpora.votes import read_judged
     from postedit import views
     from serving import clients, evaluation
 
     output = FLAGS.output and writing.output_path(FLAGS.output, [".json"])
     plot = FLAGS.plot and writing.output_path(FLAGS.plot, [".png", ".svg", ".pdf"])
+    if not FLAGS["model"].present:
+        # A mistake is found before the default model is downloaded for it.
+        read_corpus(name, reading.from_flags(FLAGS))
     first = clients.load(FLAGS.model[0])
     models = [first, *(clients.load(other, first.model.kind) for other in FLAGS.model[1:])]
     if first.model.kind == "tagger":
