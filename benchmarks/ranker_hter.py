@@ -16,6 +16,9 @@ from serving import clients, locations
 from serving.tagger import TaggerClient
 from trainers import pairwise
 
+# Tagging is most of the time. Only zaidan has more.
+SENTENCES = 600
+
 
 def column(dataset: rankers.Dataset, tagger: TaggerClient) -> Iterator[str]:
     """Only the steps of judged trails are tagged, since no other is read."""
@@ -42,7 +45,9 @@ def column(dataset: rankers.Dataset, tagger: TaggerClient) -> Iterator[str]:
 
 def main() -> None:
     tagger = clients.load(locations.DEFAULT_TAGGER)
-    real = (dataset for dataset in rankers.datasets() if dataset.name != "simulated")
+    real = (
+        d._replace(sentences=d.sentences[:SENTENCES]) for d in rankers.datasets() if d.name != "simulated"
+    )
     rows = ([dataset.name, *column(dataset, tagger)] for dataset in real)
     print_table("Pairwise accuracy, with 95% intervals", ["", "`default`", "with HTER", "difference"], rows)
 

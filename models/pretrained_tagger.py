@@ -62,7 +62,7 @@ class PretrainedTagger(keras.Model):
         )
 
     def encode(self, source: Words, words: Words) -> dict[str, tf.Tensor]:
-        """Returns the heads' outputs, and each segment's `profile` and `pieces`. Training caches this."""
+        """Returns the heads' outputs, and what `decide` needs of each segment. Training caches this."""
         pieces, source_pieces = self.cutter.cut(words), self.cutter.cut(source)
         readings = windows.read_in_chunks(
             self.cover(pieces, source_pieces), lambda chunk: self._read(chunk)[0], READING_WIDTH
@@ -71,6 +71,7 @@ class PretrainedTagger(keras.Model):
         return self.heads.judge(readings, words, pieces, source, source_pieces) | {
             "profile": profile,
             "pieces": pieces.lengths + source_pieces.lengths,
+            "shortfall": tf.nn.relu(1 - tf.cast(pieces.lengths / source_pieces.lengths, tf.float32)),
         }
 
     def encode_to_learn(self, source: Words, words: Words, dtype: tf.DType) -> dict[str, tf.Tensor]:
@@ -92,19 +93,22 @@ class PretrainedTagger(keras.Model):
         """Turns what `encode` gave into tags, probabilities and HTER."""
         shifts, intercepts = self.offsets(encoded["profile"], encoded["pieces"])
         slopes = tf.convert_to_tensor(self.slopes)
-        outputs: dict[str, tf.Tensor] = {}
-        for i, (name, places) in enumerate(zip(TAGGED, (words, gaps_of(words), source), strict=True)):
-            scores = self.head(encoded[name]) if name == "word" else encoded[name]
-            scores += tf.gather(shifts[:, i], places.row)
-            if name == "word":
-                scores = words.unpadded(self.head.decode(words.padded(scores)))
-            probability = tf.sigmoid(slopes[i] * scores + tf.gather(intercepts[:, i], places.row))
-            if name == "word":
-                hter = tf.sigmoid(slopes[-1] * encoded["hter"] + intercepts[:, -1])
-                outputs |= word_outputs(source, words, scores, probability, hter)
-            else:
-                outputs[f"{name}_tags"] = places.padded(tf.cast(scores > 0, tf.int32))
-                outputs[f"{name}_bad_probability"] = places.padded(probability)
+        gaps, scores, probability = gaps_of(words), {}, {}
+        for i, (name, places) in enumerate(zip(TAGGED, (words, gaps, source), strict=True)):
+            own = (self.head(encoded[name]) if name == "word" else encoded[name]) + tf.gather(
+                shifts[:, i], places.row
+            )
+            scores[name] = words.unpadded(self.head.decode(words.padded(own))) if name == "word" else own
+            probability[name] = tf.sigmoid(slopes[i] * scores[name] + tf.gather(intercepts[:, i], places.row))
+        hter = tf.sigmoid(slopes[-1] * encoded["hter"] + intercepts[:, -1])
+        # The head rates a cut-off translation as if the rest of it were flawless, which can rank it above a
+        # whole one. Where a gap is nearly certain, the shortfall in length adds to HTER.
+        surest_gap = tf.math.unsorted_segment_max(probability["gap"], gaps.row, tf.size(gaps.lengths))
+        hter += (1 - hter) * surest_gap**2 * encoded["shortfall"]
+        outputs = word_outputs(source, words, scores["word"], probability["word"], hter)
+        for name, places in (("gap", gaps), ("source", source)):
+            outputs[f"{name}_tags"] = places.padded(tf.cast(scores[name] > 0, tf.int32))
+            outputs[f"{name}_bad_probability"] = places.padded(probability[name])
         return outputs | {
             "source_length": source.lengths,
             "source_words": source.padded(source.text),

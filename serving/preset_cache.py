@@ -61,7 +61,7 @@ def _build(preset: Path, run: Path) -> None:
         )
         if done.returncode:
             ended = (
-                f"{preset.name}: setting it up ended with status {done.returncode}. It needs 4 GB of memory."
+                f"{preset.name}: setting it up ended with status {done.returncode}. It needs 5 GB of memory."
             )
             raise UserError(done.stdout.strip() or ended)
         flush(partial)
