@@ -96,13 +96,12 @@ def _changes(sentence: Sentence, i: int) -> Iterator[str | list[str]]:
     """Yields the text that a version kept of its parent's, and `[element, text]` for what it changed."""
     new = _WORD.findall(sentence.text[i])
     old = _WORD.findall(sentence.text[sentence.parent[i]]) if sentence.parent[i] >= 0 else new
-    for kind, old_start, old_end, start, end in Levenshtein.opcodes(old, new).as_list():
-        before, after = "".join(old[old_start:old_end]), "".join(new[start:end])
-        yield from (
-            [after]
-            if kind == "equal"
-            else ([tag, text] for tag, text in (("del", before), ("ins", after)) if text)
-        )
+    old_done = done = 0
+    for old_start, start, size in Levenshtein.editops(old, new).as_matching_blocks():
+        changed = ("del", old[old_done:old_start]), ("ins", new[done:start])
+        yield from ([element, "".join(words)] for element, words in changed if words)
+        old_done, done = old_start + size, start + size
+        yield "".join(new[start:done])
 
 
 def _direction(text: str) -> str:
