@@ -10,7 +10,7 @@ test: .venv-test/ready
 	.venv-test/bin/ruff check .
 	.venv-test/bin/ruff format --check .
 	.venv-test/bin/mypy
-	.venv-test/bin/python -m pytest -q
+	.venv-test/bin/python -m pytest -q --numprocesses 2 --dist loadfile
 
 .venv-test/ready: EXTRAS = [test]
 .venv-%/ready: setup.py

@@ -55,6 +55,7 @@ setup(
             "playwright",
             "polib",
             "pytest",
+            "pytest-xdist",
             "ruff",
             "scikit-learn",
             "sentencepiece",

@@ -4,7 +4,6 @@ usage: python -m benchmarks.scale tag MODEL | train [SEGMENTS]
 """
 
 import itertools
-import json
 import sys
 import tempfile
 from pathlib import Path
@@ -49,9 +48,8 @@ def train(folder: Path, size: str = "1000000") -> None:
         folder / "run",
     ]
     cost = run_module("trainers.vdagger", *words)
-    score = json.loads((folder / "run/metrics.json").read_text())["dev"]["f1_mult"]
-    row = [f"{int(size):,}", f"{cost.seconds:.0f}", f"{cost.gigabytes:.1f}", score]
-    print_table("Training the default tagger", ["segments", "seconds", "peak GB", "dev F1-MULT"], [row])
+    row = [f"{int(size):,}", f"{cost.seconds:.0f}", f"{cost.gigabytes:.1f}"]
+    print_table("Training the default tagger", ["segments", "seconds", "peak GB"], [row])
 
 
 if __name__ == "__main__":
