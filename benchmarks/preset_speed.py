@@ -39,8 +39,9 @@ def peer(batch_size: int) -> Callable[[list[Segment]], object]:
 
     config = loading.read_settings(locations.stored(locations.DEFAULT_TAGGER) / "config.yaml")
     tokenizer = transformers.AutoTokenizer.from_pretrained(config["backbone"])
-    sizes = {"num_hidden_layers": int(config["layers"]), "add_pooling_layer": False}
-    model = transformers.AutoModel.from_pretrained(config["backbone"], **sizes).eval()
+    model = transformers.AutoModel.from_pretrained(
+        config["backbone"], num_hidden_layers=int(config["layers"]), add_pooling_layer=False
+    ).eval()
     torch.set_num_threads(os.cpu_count() or 1)
 
     def encode(batch: list[Segment]) -> None:

@@ -22,6 +22,8 @@ class RankerConfig:
     text: bool = True
     workers: bool = True
     times_and_ratings: bool = True
+    # A tagger, whose predicted HTER is one more feature.
+    hter_from: str = "none"
 
     epochs: int = within(15, 1)
     learning_rate: float = within(0.02, 1e-6, 1)

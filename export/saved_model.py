@@ -15,6 +15,7 @@ from tensorflow_serving.apis import prediction_log_pb2
 from configs.limits import FORMAT_VERSION
 from export import warm_up
 from export.signatures import LiveModel
+from models.pretrained_tagger import PretrainedTagger
 from serving import tensors
 from serving.locations import MODEL_CARD, WARM_UP
 
@@ -27,8 +28,8 @@ def write_saved_model(
     # A bare module stores each weight once. Tracking Keras's wrappers instead breaks TF Serving's loader.
     module = tf.Module()
     module.weights = list({id(v): v for function in signatures.values() for v in function.variables}.values())
-    if live.tags_source:
-        module.tokenizer = live.model.cutter.tokenizer
+    parts = [live.model, *live.model.layers]
+    module.tokenizers = [part.cutter.tokenizer for part in parts if isinstance(part, PretrainedTagger)]
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     tf.saved_model.save(module, str(path), signatures, options)
     (path / WARM_UP).parent.mkdir(exist_ok=True)

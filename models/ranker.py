@@ -25,11 +25,21 @@ class Ranker(keras.Model):
     Args:
         features: how many step features `config` selects.
         workers: maps the key of each worker seen in training to a number from 1.
+        tagger: a trained one, which predicts each step's HTER and becomes part of this model.
     """
 
-    def __init__(self, config: RankerConfig, features: int, workers: Table, **kwargs: Any) -> None:
+    def __init__(
+        self,
+        config: RankerConfig,
+        features: int,
+        workers: Table,
+        tagger: keras.Model | None = None,
+        **kwargs: Any,
+    ) -> None:
         super().__init__(**kwargs)
-        self.settings, self.workers = config, workers
+        self.settings, self.workers, self.tagger = config, workers, tagger
+        if tagger is not None:
+            tagger.trainable = False
         # For each feature, and then for whether each is known. What never varied in training has scale 0.
         self.centre = self.add_weight((2 * features,), "zeros", trainable=False, name="centre")
         self.scale = self.add_weight((2 * features,), "zeros", trainable=False, name="scale")
@@ -59,14 +69,14 @@ class Ranker(keras.Model):
     def call(self, inputs: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         flat = versions.from_sentences(inputs)
         shape = tf.shape(inputs["text"])
-        states = self.tower(self.steps(describe(flat, self.settings)), training=False)
+        states = self.tower(self.steps(describe(flat, self.settings, self.tagger)), training=False)
         states = tf.scatter_nd(flat.cell, states, [shape[0], shape[1], states.shape[-1]])
         logits = self.head(states[:, :, None], states[:, None])
         return rank_by_wins(logits, tf.sequence_mask(inputs["count"], shape[1]))
 
     def compare(self, inputs: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         flat, first, second = versions.from_two_trails(inputs)
-        steps = self.steps(describe(flat, self.settings))
+        steps = self.steps(describe(flat, self.settings, self.tagger))
         trails = [tf.gather(values, last) for last in (first, second) for values in steps]
         return {"probability": self.siamese(trails, training=False)}
 
@@ -75,19 +85,28 @@ class Ranker(keras.Model):
             "config": dataclasses.asdict(self.settings),
             "features": self.centre.shape[0] // 2,
             "workers": self.workers.size,
+            "tagger": keras.saving.serialize_keras_object(self.tagger),
         }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "Ranker":
-        return cls(RankerConfig(**config["config"]), config["features"], Table(config["workers"], 1))
+        tagger = keras.saving.deserialize_keras_object(config.get("tagger"))
+        return cls(RankerConfig(**config["config"]), config["features"], Table(config["workers"], 1), tagger)
 
 
-def describe(flat: versions.Versions, config: RankerConfig) -> dict[str, tf.Tensor]:
-    """Returns all that needs no weights, with a row for each version. Training caches this."""
+def describe(
+    flat: versions.Versions, config: RankerConfig, tagger: keras.Model | None = None
+) -> dict[str, tf.Tensor]:
+    """Returns all that needs no training, with a row for each version. Training caches this."""
     trail, mask = flat.trails()
     kept = slice(None) if config.history else slice(-1, None)
+    features = list(step_features(flat, config).values())
+    if tagger is not None:
+        features.append(
+            tagger.call({"source": tf.gather(flat.source, flat.row), "translation": flat.text})["hter"]
+        )
     return {
-        "features": tf.stack(list(step_features(flat, config).values()), axis=1),
+        "features": tf.stack(features, axis=1),
         "worker": text_keys(flat.worker),
         "trail": trail[:, kept],
         "mask": mask[:, kept],

@@ -27,10 +27,14 @@ _LEAST_STEPS = 20
 Described = dict[str, np.ndarray]
 
 
-def describe_all(sentences: Sequence[Sentence], config: RankerConfig) -> Described:
+def describe_all(
+    sentences: Sequence[Sentence], config: RankerConfig, tagger: keras.Model | None = None
+) -> Described:
     """Runs the model's own feature functions, and returns a row for each version of each sentence."""
     traced = tf.function(
-        lambda inputs: describe(versions.from_sentences(inputs), config), [RANKER_INPUTS], autograph=False
+        lambda inputs: describe(versions.from_sentences(inputs), config, tagger),
+        [RANKER_INPUTS],
+        autograph=False,
     )
     batches, offset = [], 0
     for start in range(0, len(sentences), _BATCH_SENTENCES):
@@ -42,7 +46,9 @@ def describe_all(sentences: Sequence[Sentence], config: RankerConfig) -> Describ
     return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
 
-def new_ranker(described: Described, pairs: Pairs, config: RankerConfig) -> Ranker:
+def new_ranker(
+    described: Described, pairs: Pairs, config: RankerConfig, tagger: keras.Model | None = None
+) -> Ranker:
     """Takes the workers and the features' scales from the steps that training will see, and no others."""
     judged = np.unique(pairs.first)
     seen = np.unique(described["trail"][judged][described["mask"][judged]])
@@ -51,7 +57,7 @@ def new_ranker(described: Described, pairs: Pairs, config: RankerConfig) -> Rank
     features = np.ma.masked_invalid(described["features"][seen].astype(np.float64))
     columns = np.ma.concatenate([features, ~np.ma.getmaskarray(features)], axis=1)
     spread = columns.std(axis=0).filled(0)
-    ranker = Ranker(config, features.shape[1], table)
+    ranker = Ranker(config, features.shape[1], table, tagger)
     ranker.centre.assign(columns.mean(axis=0).filled(0))
     # A flag keeps its size, so that a rare one is not blown up.
     spread = np.where(spread < 1e-6, np.inf, np.where(np.arange(len(spread)) < features.shape[1], spread, 1))
@@ -66,10 +72,11 @@ def fit(
     config: RankerConfig,
     folder: Path | None = None,
     name: str = "siamese",
+    tagger: keras.Model | None = None,
 ) -> tuple[Ranker, Stage]:
     """Trains a new ranker. A step encodes each trail of its batch once, and the head reads all the pairs."""
     seed_everything(config.seed)
-    ranker = new_ranker(described, train, config)
+    ranker = new_ranker(described, train, config, tagger)
     trails = [np.asarray(values) for values in ranker.steps(described)]
     specs = [
         [tf.TensorSpec(tensor.shape, tensor.dtype) for tensor in ranker.tower.inputs],

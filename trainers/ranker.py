@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import keras
 import numpy as np
 
 from configs.errors import UserError
@@ -13,7 +14,9 @@ from corpora.judgements import judgement_counts
 from corpora.segments import held_out
 from corpora.trails import Sentence, Trails
 from export.signatures import LiveModel
-from serving import evaluation
+from models.pretrained_tagger import PretrainedTagger
+from models.tagger import Tagger
+from serving import evaluation, locations
 from serving.ranker import RankerClient
 from trainers import pairwise, results
 from trainers.pairs import judged_pairs
@@ -32,16 +35,19 @@ def train_ranker(
         hidden = np.repeat([False, True], [len(sentences), len(unseen)])
         sentences += unseen
     data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
+    tagger = None if config.hter_from == "none" else _tagger(config.hter_from)
 
     def trained(work: Path | None) -> results.Trained:
-        described, pairs = pairwise.describe_all(sentences, config), judged_pairs(sentences)
+        described, pairs = pairwise.describe_all(sentences, config, tagger), judged_pairs(sentences)
         in_dev = hidden[pairs.sentence]
-        ranker, stage = pairwise.fit(described, pairs.where(~in_dev), pairs.where(in_dev), config, work)
+        ranker, stage = pairwise.fit(
+            described, pairs.where(~in_dev), pairs.where(in_dev), config, work, tagger=tagger
+        )
         live = LiveModel(ranker)
         judged = evaluation.judge_ranker(RankerClient(live), list(itertools.compress(sentences, hidden)))
         refit = config.keep == "refit" and dev is None
         if refit:
-            live = LiveModel(pairwise.fit(described, pairs, None, config, work, "refit")[0])
+            live = LiveModel(pairwise.fit(described, pairs, None, config, work, "refit", tagger)[0])
         metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
         return live, metrics | {"epochs": stage.history}
 
@@ -51,6 +57,14 @@ def train_ranker(
 def split_keys(sentences: Sequence[Sentence], split_by: str) -> list[str]:
     """Sentences with the same key stay on one side of every split."""
     return [s.document if split_by == "document" else " ".join(s.source.split()) for s in sentences]
+
+
+def _tagger(name: str) -> keras.Model:
+    path = locations.folder(name) / "model.keras"
+    model = keras.saving.load_model(path) if path.exists() else None
+    if not isinstance(model, Tagger | PretrainedTagger):
+        raise UserError(f"hter_from={name}: is no tagger. Give a tagger's RUN or preset.")
+    return model
 
 
 def _judged(trails: Trails) -> list[Sentence]:

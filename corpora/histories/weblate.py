@@ -52,7 +52,7 @@ def histories(paths: Sequence[Path], reading: Reading) -> Iterator[History]:
             try:
                 if "action" not in record:
                     document = "/".join(_steps(record.get("translation"))[-3:])
-                    name = _steps(record.get("id") or record["url"])[-1]
+                    name = _steps(record.get("url") or record["id"])[-1]
                     units[name] = Unit(_forms(record["source"]), _forms(record.get("target")), document)
                 elif int(record["action"]) in _ACTIONS and record["unit"]:
                     changes[_steps(record["unit"])[-1]][_change(record)] = None

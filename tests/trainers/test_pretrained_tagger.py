@@ -10,10 +10,13 @@ import postedit
 from configs import loading, tagger
 from corpora import labels
 from corpora.reading import EXAMPLE, read_corpus
+from corpora.trails import read_trails
+from export import validation
 from export.adapter import on_backbone, read_adapter
 from export.backbone import read_backbone
+from export.signatures import LiveModel
 from models.words import split_texts
-from trainers import adaptation
+from trainers import adaptation, pairwise
 
 
 @pytest.fixture
@@ -123,3 +126,15 @@ def test_the_backbone_is_not_needed_once_a_run_is_trained(runs, tiny_encoder):
         model.cutter.proto == read_backbone(tiny_encoder["backbone"], 2).tokenizer
         and model.transformer.merged
     )
+
+
+def test_a_ranker_can_carry_a_tagger_for_its_hter(runs, crowd_file, tmp_path):
+    with pytest.raises(postedit.UserError, match="is no tagger"):
+        postedit.train_ranker(crowd_file, tmp_path, hter_from="crowd")
+    postedit.train_ranker(crowd_file, tmp_path, hter_from=runs("encoder"), epochs=1, keep="last")
+    ranker = keras.saving.load_model(tmp_path / "model.keras")
+    validation.validate(tmp_path / "export/1", LiveModel(ranker))
+    sentences = read_trails(crowd_file).sentences[:1]
+    feature = pairwise.describe_all(sentences, ranker.settings, ranker.tagger)["features"][:, -1]
+    records = postedit.load(runs("encoder")).tag([sentences[0].source] * len(feature), sentences[0].text)
+    np.testing.assert_allclose(feature, [record["hter"] for record in records], atol=1e-5)
