@@ -63,10 +63,8 @@ def prepare(
     """
     train = [labels.labelled(c, split_texts, ignore_case=config.ignore_case, with_hter=False) for c in train]
     train = [corpus.having(segment for segment in corpus.segments if segment.tags) for corpus in train]
-    sources, name = (
-        [source for corpus in train for source in corpus.sources],
-        ", ".join(c.name for c in train),
-    )
+    sources = [source for corpus in train for source in corpus.sources]
+    name = ", ".join(corpus.name for corpus in train)
     if (count := len(set(sources))) < LEAST_SOURCES:
         raise UserError(
             f"{name}: only {count} different sources have a labelled translation. Training needs "
