@@ -13,7 +13,7 @@ from serving.tagger import TaggerClient
 def load(model: str | Path, kind: str | None = None) -> Any:
     """Returns a `TaggerClient` or a `RankerClient` for any MODEL. With `kind`, it refuses the other."""
     opened: Model
-    if str(model).startswith(("grpc://", "grpcs://")):
+    if locations.is_remote(model):
         from serving.remote import RemoteModel
 
         opened = RemoteModel(str(model))

@@ -31,6 +31,10 @@ def folder(model: str | Path) -> Path:
     return path
 
 
+def is_remote(model: str | Path) -> bool:
+    return str(model).startswith(("grpc://", "grpcs://"))
+
+
 def is_preset(model: str | Path) -> bool:
     return str(model) in (path.name for path in PRESETS.glob("*")) and not Path(model).exists()
 

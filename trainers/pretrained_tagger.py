@@ -11,7 +11,7 @@ import tqdm
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
 from corpora import labels
-from corpora.segments import Corpus
+from corpora.segments import Corpus, Segment
 from export.adapter import on_backbone, read_adapter
 from export.backbone import read_backbone
 from models.heads import WORD_FEATURES
@@ -39,7 +39,7 @@ def fit(
     )
     train = labels.labelled(train, split_texts, ignore_case=config.ignore_case)
     train, *dev = (labels.tokenized(corpus, split_texts) for corpus in (train, *dev))
-    learned = [s for s in train.segments if len(s.source) + len(s.translation) <= _LONGEST]
+    learned = _short_enough([train])
     if not learned:
         raise UserError(
             f"{train.name}: every segment is over {_LONGEST:,} characters. Split them into sentences."
@@ -50,8 +50,7 @@ def fit(
     del backbone
     if not _started_from_adapter(tagger):
         adaptation.standardise(tagger, learned)
-    checked = [s for corpus in dev for s in corpus.segments if len(s.source) + len(s.translation) <= _LONGEST]
-    adaptation.adapt(tagger, learned, checked or learned, folder)
+    adaptation.adapt(tagger, learned, _short_enough(dev) or learned, folder)
     tagger.transformer.merge()
 
     train = train.sample(config.head_segments, config.seed)
@@ -68,6 +67,12 @@ def fit(
     stage = imitate(classifier, train_words, dev_words, config, folder)
     offsets.tune(tagger, classifier, dev, dev_outputs)
     return tagger, stage
+
+
+def _short_enough(corpora: Sequence[Corpus]) -> list[Segment]:
+    return [
+        s for corpus in corpora for s in corpus.segments if len(s.source) + len(s.translation) <= _LONGEST
+    ]
 
 
 def _started_from_adapter(tagger: PretrainedTagger) -> bool:

@@ -63,13 +63,13 @@ def write_rankings(sentences: Sequence[Sentence], ranked: pd.DataFrame, name: st
         rank, score, duplicate = (column[sentence.rows].tolist() for column in columns)
         versions = [
             {
-                **{"number": i + 1, "parent": int(sentence.parent[i]) + 1, "depth": depth},
-                **{
-                    "worker": sentence.worker[i],
-                    "rank": rank[i],
-                    "score": score[i],
-                    "duplicate": duplicate[i],
-                },
+                "number": i + 1,
+                "parent": int(sentence.parent[i]) + 1,
+                "depth": depth,
+                "worker": sentence.worker[i],
+                "rank": rank[i],
+                "score": score[i],
+                "duplicate": duplicate[i],
                 "text": [_direction(sentence.text[i]), *_changes(sentence, i)],
             }
             for i, depth in _depth_first(sentence.parent)

@@ -24,9 +24,9 @@ def run(pattern: str, model: str, output: str, tokenized: bool, beam_flags: Sequ
         raise UserError(
             f"{earlier[0]}: is a shard of an earlier job. Remove those, or choose another --output."
         )
-    if not model.startswith(("grpc://", "grpcs://")):
+    if not locations.is_remote(model) and not locations.is_preset(model):
         # Every worker gets the same version, whatever is pushed meanwhile.
-        model = model if locations.is_preset(model) else str(locations.saved_model(model).absolute())
+        model = str(locations.saved_model(model).absolute())
     with clients.load(model) as client:
         is_tagger, tags_source = client.model.kind == "tagger", client.model.tags_source
     options = PipelineOptions(list(beam_flags))
