@@ -14,9 +14,9 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
-        "corpora": ["*.txt", "*.tsv"],
+        "corpora": ["**/*.txt", "**/*.tsv"],
         "postedit.reports": ["templates/*"],
-        "serving": ["presets/**/*"],
+        "serving.presets": ["*/**/*"],
     },
     install_requires=[
         "absl-py>=2.1",

@@ -10,13 +10,13 @@ import tensorflow as tf
 
 from benchmarks.peers import Items, train_crfsuite
 from configs.tagger import TaggerConfig
-from corpora import word_metrics
-from corpora.segments import Corpus
-from models import word_features
-from models.hashing import template_keys
-from models.words import Words
-from trainers.per_word import PerWord
-from trainers.tables import Tables
+from corpora.tagging import word_metrics
+from corpora.tagging.segments import Corpus
+from models.tagger import word_features
+from models.text.hashing import template_keys
+from models.text.words import Words
+from trainers.tagger.per_word import PerWord
+from trainers.tagger.tables import Tables
 
 PAPER = word_features.PAPER_FEATURES
 RICH = (

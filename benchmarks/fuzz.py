@@ -18,7 +18,7 @@ from pathlib import Path
 from configs.errors import UserError
 from configs.reading import PLAIN
 from corpora import checks, histories, localisation
-from corpora.reading import EXAMPLE, read_corpus
+from corpora.tagging.reading import EXAMPLE, read_corpus
 
 _SAMPLES = Path(__file__).parents[1] / "tests/samples"
 _PATTERNS = {"xliff": "*.*xl*f", "tmx": "*.tmx", "po": "*.po", "weblate": "*.json"}

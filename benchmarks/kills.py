@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.common import print_table, run_module
-from corpora.reading import EXAMPLE
+from corpora.tagging.reading import EXAMPLE
 from serving import locations
-from serving.local import LocalModel
+from serving.runners.local import LocalModel
 
 KILLS = 20
 Arguments = Sequence[str | Path]

@@ -13,7 +13,7 @@ import polib
 
 from benchmarks.common import print_table
 from configs.reading import PLAIN
-from corpora.reading import read_corpus
+from corpora.tagging.reading import read_corpus
 from postedit.reports import tag_outputs
 from serving import clients
 

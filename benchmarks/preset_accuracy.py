@@ -11,13 +11,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from benchmarks.common import print_table
-from corpora import labels
-from corpora.generated import as_typed
-from corpora.public import PAIRS, read_public
-from corpora.segments import Corpus, Segment, Tagged
-from models.words import split_texts
-from serving import clients, evaluation, locations
-from serving.tagger import TaggerClient
+from corpora.tagging import labels
+from corpora.tagging.generated import as_typed
+from corpora.tagging.public import PAIRS, read_public
+from corpora.tagging.segments import Corpus, Segment, Tagged
+from models.text.words import split_texts
+from serving import clients, locations
+from serving.clients.tagger import TaggerClient
+from serving.evaluation import tagging
 
 SCORES = {
     **{"mcc": "MCC", "f1_mult": "F1-MULT", "gap_mcc": "gaps, MCC", "source_mcc": "source, MCC"},
@@ -41,10 +42,10 @@ def raw_row(tagger: TaggerClient, corpus: Corpus, records: Sequence[Tagged]) -> 
         Segment(s.id, as_typed(s.source), as_typed(s.translation), as_typed(s.post_edit or ""))
         for s in part.segments
     ]
-    raw = evaluation.judge_tagger(
+    raw = tagging.judge_tagger(
         tagger, labels.labelled(Corpus(corpus.name, typed, False), split_texts)
     ).scores()
-    moses = evaluation.judge_records(records[:RAW_SEGMENTS], part).scores()
+    moses = tagging.judge_records(records[:RAW_SEGMENTS], part).scores()
     return [scores[name] for name in ("mcc", "hter_pearson") for scores in (moses, raw)]
 
 
@@ -65,7 +66,7 @@ def main(model: str = locations.DEFAULT_TAGGER, *pairs: str) -> None:
     tagger = clients.load(model, "tagger")
     corpora = {pair: read_public(f"mlqe-pe/{pair}/test20") for pair in pairs or PAIRS}
     records = {pair: list(tagger.tag_segments(corpus.segments, True)) for pair, corpus in corpora.items()}
-    scores = {pair: evaluation.judge_records(records[pair], corpora[pair]).scores() for pair in corpora}
+    scores = {pair: tagging.judge_records(records[pair], corpora[pair]).scores() for pair in corpora}
     print_table(
         "test20", ["", *SCORES.values()], with_mean([p, *map(s.get, SCORES)] for p, s in scores.items())
     )

@@ -15,8 +15,8 @@ from pathlib import Path
 from benchmarks.common import best_seconds, print_table, run_module
 from configs import loading
 from corpora import tables
-from corpora.public import PAIRS, read_public
-from corpora.segments import Segment
+from corpora.tagging.public import PAIRS, read_public
+from corpora.tagging.segments import Segment
 from serving import locations
 
 SEGMENTS_A_PAIR = 100

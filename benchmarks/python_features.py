@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from corpora.segments import Corpus, split_at_spaces
-from trainers import ibm1, word_classes
+from corpora.tagging.segments import Corpus, split_at_spaces
+from trainers.tagger import ibm1, word_classes
 
 _ORDER = 4
 Ngrams = collections.Counter[tuple[str, ...]]

@@ -12,12 +12,13 @@ from benchmarks import rankers
 from benchmarks.common import figure, print_table
 from benchmarks.rankers import Dataset, Method
 from configs.ranker import NAMED
-from corpora import judgements, rank_metrics
-from corpora.segments import shuffled_groups
-from serving import clients, evaluation
-from serving.evaluation import Judged
+from corpora.ranking import judgements, rank_metrics
+from corpora.splits import shuffled_groups
+from serving import clients
+from serving.evaluation import bootstrap, ranking
+from serving.evaluation.bootstrap import Judged
 from serving.locations import DEFAULT_RANKER
-from trainers.ranker import split_keys
+from trainers.ranker.training import split_keys
 
 FOLDS = 5
 
@@ -31,20 +32,20 @@ def cross_validate(dataset: Dataset, method: Method) -> Judged:
         for i in np.flatnonzero(fold_of == fold).tolist():
             ranks = judgements.ranks_by_wins((preferences[i] > 0.5).sum(axis=1))
             counts[i] = rank_metrics.sentence_counts(dataset.sentences[i], preferences[i], ranks)
-    return evaluation.ranker_counts([counts[i] for i in sorted(counts)])
+    return ranking.ranker_counts([counts[i] for i in sorted(counts)])
 
 
 def accuracy_draws(dataset: Dataset, judged: Judged) -> tuple[float, np.ndarray]:
     """Returns the accuracy and its bootstrap over the units of the split: sources, or documents."""
     groups = shuffled_groups(split_keys(dataset.sentences, dataset.split_by), seed=0)
-    summed = evaluation.ranker_counts(
+    summed = ranking.ranker_counts(
         [judged.rows[groups == group].sum(axis=0) for group in range(groups.max() + 1)]
     )
-    return judged.scores()["accuracy"], evaluation.resampled(summed)["accuracy"]
+    return judged.scores()["accuracy"], bootstrap.resampled(summed)["accuracy"]
 
 
 def cell(value: float, draws: np.ndarray, sign: str = "") -> str:
-    low, high = evaluation.interval(draws)
+    low, high = bootstrap.interval(draws)
     return f"{sign * (value >= 0)}{figure(value)} [{figure(low)}, {figure(high)}]"
 
 
@@ -72,7 +73,7 @@ def rows(datasets: list[Dataset]) -> Iterator[list[str]]:
     preset = clients.load(DEFAULT_RANKER)
     yield [
         f"`{DEFAULT_RANKER}` preset",
-        *(cell(*accuracy_draws(d, evaluation.judge_ranker(preset, d.sentences))) for d in datasets),
+        *(cell(*accuracy_draws(d, ranking.judge_ranker(preset, d.sentences))) for d in datasets),
     ]
 
 

@@ -11,10 +11,10 @@ from benchmarks import rankers
 from benchmarks.common import print_table
 from benchmarks.ranker_accuracy import accuracy_draws, cell, cross_validate
 from configs.ranker import NAMED
-from corpora import judgements
+from corpora.ranking import judgements
 from serving import clients, locations
-from serving.tagger import TaggerClient
-from trainers import pairwise
+from serving.clients.tagger import TaggerClient
+from trainers.ranker import fitting
 
 # Tagging is most of the time. Only zaidan has more.
 SENTENCES = 600
@@ -23,7 +23,7 @@ SENTENCES = 600
 def column(dataset: rankers.Dataset, tagger: TaggerClient) -> Iterator[str]:
     """Only the steps of judged trails are tagged, since no other is read."""
     sentences, config = dataset.sentences, NAMED["default"]
-    described = pairwise.describe_all(sentences, config)
+    described = fitting.describe_all(sentences, config)
     judged = np.concatenate([(wins | wins.T).any(axis=0) for wins in map(judgements.known_wins, sentences)])
     steps = np.unique(described["trail"][judged][described["mask"][judged]])
     texts = [(sentence.source, text) for sentence in sentences for text in sentence.text]

@@ -11,10 +11,10 @@ from benchmarks import rankers
 from benchmarks.common import figure, print_table
 from benchmarks.rankers import Dataset, Matrices, Method
 from configs.ranker import NAMED
-from corpora import judgements, rank_metrics
-from corpora.segments import held_out
-from corpora.trails import Sentence
-from trainers.ranker import split_keys
+from corpora.ranking import judgements, rank_metrics
+from corpora.ranking.trails import Sentence
+from corpora.splits import held_out
+from trainers.ranker.training import split_keys
 
 # The paper's accuracy and rank correlation for the DNN and then the LSTM, on its private corpus.
 PUBLISHED = {

@@ -12,8 +12,8 @@ import pandas as pd
 from benchmarks import rankers
 from benchmarks.common import best_seconds, data, print_table, run_module
 from configs.ranker import NAMED
-from corpora import judgements
-from corpora.trails import read_trails
+from corpora.ranking import judgements
+from corpora.ranking.trails import read_trails
 
 COPIES = 10
 

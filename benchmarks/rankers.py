@@ -16,13 +16,13 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks.common import data
 from configs.ranker import RankerConfig
-from corpora import judgements, trails
-from corpora.reading import read_corpus
-from corpora.segments import held_out
-from corpora.simulation import Crowd, simulate
-from corpora.trails import Sentence
-from trainers import pairwise
-from trainers.pairs import judged_pairs
+from corpora.ranking import judgements, trails
+from corpora.ranking.simulation import Crowd, simulate
+from corpora.ranking.trails import Sentence
+from corpora.splits import held_out
+from corpora.tagging.reading import read_corpus
+from trainers.ranker import fitting
+from trainers.ranker.judged_pairs import judged_pairs
 
 Matrices = Sequence[np.ndarray]
 """One [V, V] matrix for each sentence."""
@@ -53,10 +53,10 @@ def datasets() -> list[Dataset]:
 
 
 def siamese(
-    sentences: Sequence[Sentence], config: RankerConfig, given: pairwise.Described | None = None
+    sentences: Sequence[Sentence], config: RankerConfig, given: fitting.Described | None = None
 ) -> Method:
     """The best epoch is chosen on known pairs: those of whole sentences, if the test is on such."""
-    described = given or pairwise.describe_all(sentences, config)
+    described = given or fitting.describe_all(sentences, config)
 
     def method(known: Matrices) -> Matrices:
         train, dev = judged_pairs(sentences, known), None
@@ -70,7 +70,7 @@ def siamese(
             units = train.sentence if all(whole) else pair
             hidden = held_out(list(map(str, units)), config.held_out, config.seed)
             train, dev = train.where(~hidden), train.where(hidden)
-        ranker, _ = pairwise.fit(described, train, dev, config)
+        ranker, _ = fitting.fit(described, train, dev, config)
         states = ranker.tower(ranker.steps(described))
         first, second = (
             _by_sentence(sentences, side(states).numpy())

@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.common import data, print_table, run_module
 from benchmarks.copies import write_copies
 from corpora import tables
-from corpora.reading import stream_corpus
+from corpora.tagging.reading import stream_corpus
 
 SIZES = (50_000, 500_000)
 

@@ -17,10 +17,10 @@ from typing import IO
 import numpy as np
 
 from benchmarks.common import data, print_table
-from corpora.reading import read_corpus
-from export import base_path
+from corpora.tagging.reading import read_corpus
+from export.release import base_path
 from serving import clients, locations
-from serving.client import Model
+from serving.runners.runner import Model
 
 SWAPS = 20
 ROUNDS = 25

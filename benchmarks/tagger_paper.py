@@ -14,16 +14,16 @@ import numpy as np
 from benchmarks import crf
 from benchmarks.common import data, figure, print_table
 from configs.tagger import NAMED, TaggerConfig
-from corpora import word_metrics
-from corpora.reading import read_corpus
-from corpora.segments import Corpus
-from models.head import CostSensitiveHead
+from corpora.tagging import word_metrics
+from corpora.tagging.reading import read_corpus
+from corpora.tagging.segments import Corpus
 from models.tagger import Tagger
-from trainers.classifier import Classifier, Instances
-from trainers.imitation import imitate
-from trainers.per_word import PerWord
-from trainers.rollouts import roll_in
-from trainers.tables import Tables
+from models.tagging.cost_sensitive import CostSensitiveHead
+from trainers.tagger.per_word import PerWord
+from trainers.tagger.tables import Tables
+from trainers.tagging.classifier import Classifier, Instances
+from trainers.tagging.imitation import imitate
+from trainers.tagging.rollouts import roll_in
 
 SEEDS = (0, 1, 2)
 SYSTEMS: dict[str, dict[str, Any]] = {

@@ -14,8 +14,8 @@ import pycrfsuite
 from benchmarks.common import Cost, best_seconds, data, print_table, run_module
 from benchmarks.copies import write_copies
 from corpora import writing
-from corpora.reading import read_corpus
-from corpora.segments import split_at_spaces
+from corpora.tagging.reading import read_corpus
+from corpora.tagging.segments import split_at_spaces
 from serving import clients
 
 COPIES = 10

@@ -23,7 +23,7 @@ reading.define(FLAGS)
 
 
 def main(run: str) -> int:
-    from export import pipeline
+    from export.release import pipeline
 
     tolerance = pipeline.Tolerance(FLAGS.tolerance, FLAGS.slice_tolerance)
     try:

@@ -16,7 +16,7 @@ FLAGS = flags.FlagValues()
 
 
 def main(base: str) -> None:
-    from export.base_path import roll_back
+    from export.release.base_path import roll_back
 
     withdrawn, serving = roll_back(Path(base))
     print(f"Withdrew version {withdrawn}; the highest is now {serving}.")

@@ -16,8 +16,8 @@ from configs.limits import FORMAT_VERSION
 from export import warm_up
 from export.signatures import LiveModel
 from models.pretrained_tagger import PretrainedTagger
-from serving import tensors
 from serving.locations import MODEL_CARD, WARM_UP
+from serving.runners import tensors
 
 
 def write_saved_model(

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from configs.limits import TRAIL_STEPS
-from corpora import trails
-from models.versions import STEP_INPUTS
+from corpora.ranking import trails
+from models.ranker.versions import STEP_INPUTS
 
 _SEGMENTS = [
     ("Save the file before you close it.", "Speichern Sie die Akte, bevor Sie sie schließen."),

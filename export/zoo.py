@@ -32,7 +32,7 @@ def main(zoo: str) -> None:
         raise UserError(f"{zoo}: no folder in it holds a version. Push one with --to {Path(zoo, 'NAME')}.")
     if FLAGS.mounted_at and not FLAGS.mounted_at.startswith("/"):
         raise UserError(f"--mounted_at {FLAGS.mounted_at}: must be an absolute path, as TF Serving requires.")
-    from serving import model_config
+    from serving.embedded import model_config
 
     root = PurePosixPath(FLAGS.mounted_at or Path(zoo).resolve().as_posix())
     models = [model_config.model_entry(base.parts[0], str(root / base.as_posix())) for base in bases]

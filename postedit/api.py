@@ -36,8 +36,8 @@ def train_tagger(
     chosen = loading.updated(loading.resolve(tagger.NAMED, config), settings, "train_tagger")
     quiet_tensorflow()
     processor.prepare(chosen)
-    from corpora.reading import read_corpus
-    from trainers import tagger as trainer
+    from corpora.tagging.reading import read_corpus
+    from trainers.tagging import training as trainer
 
     learned, checked = (
         list(map(read_corpus, [names] if isinstance(names, str | Path) else names))
@@ -58,9 +58,9 @@ def train_ranker(
     """Does what `python -m trainers.siamese` does, and returns the metrics. `settings` are config keys."""
     chosen = loading.updated(loading.resolve(ranker.NAMED, config), settings, "train_ranker")
     quiet_tensorflow()
-    from corpora.trails import read_trails
-    from corpora.votes import read_judged
-    from trainers import ranker as trainer
+    from corpora.ranking.trails import read_trails
+    from corpora.ranking.votes import read_judged
+    from trainers.ranker import training as trainer
 
     return trainer.train_ranker(
         read_judged(data, votes), read_trails(dev) if dev else None, chosen, Path(out), overwrite

@@ -6,16 +6,18 @@ from pathlib import Path
 
 from configs import ranker, tagger
 from configs.errors import UserError
-from corpora import rankings, trails
-from corpora.reading import EXAMPLE, read_corpus
-from corpora.segments import Corpus, Segment, held_out
-from corpora.simulation import Crowd, simulate
+from corpora.ranking import rankings, trails
+from corpora.ranking.simulation import Crowd, simulate
+from corpora.splits import held_out
+from corpora.tagging.reading import EXAMPLE, read_corpus
+from corpora.tagging.segments import Corpus, Segment
 from postedit import views
-from serving import clients, locations, model_config
-from serving.embedded import Server
-from serving.preset_cache import FIRST_USE
-from trainers.ranker import train_ranker
-from trainers.tagger import train_tagger
+from serving import clients, locations
+from serving.embedded import model_config
+from serving.embedded.server import Server
+from serving.presets.cache import FIRST_USE
+from trainers.ranker.training import train_ranker
+from trainers.tagging.training import train_tagger
 
 _SHOWN_SEGMENTS, _SHOWN_SENTENCES = 8, 2
 # Model-written: a right translation, a wrong word, a wrong number, a lost half and a copied source.

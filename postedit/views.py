@@ -11,9 +11,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from corpora.segments import Reviewed
+from corpora.ranking.trails import Sentence
 from corpora.tables.table import canonical
-from corpora.trails import Sentence
+from corpora.tagging.segments import Reviewed
 from postedit.reports import marks
 
 METRIC_NAMES = {

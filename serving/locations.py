@@ -25,7 +25,7 @@ def folder(model: str | Path) -> Path:
     """Returns the folder of a path or of a preset's name. A preset that is only an adapter is made whole."""
     path = stored(model)
     if (path / ADAPTER).exists() and not (path / "export").exists():
-        from serving.preset_cache import cached_run
+        from serving.presets.cache import cached_run
 
         return cached_run(path.absolute())
     return path
@@ -35,19 +35,22 @@ def is_remote(model: str | Path) -> bool:
     return str(model).startswith(("grpc://", "grpcs://"))
 
 
+def preset_names() -> list[str]:
+    return sorted(path.parent.name for path in PRESETS.glob("*/config.yaml"))
+
+
 def is_preset(model: str | Path) -> bool:
-    return str(model) in (path.name for path in PRESETS.glob("*")) and not Path(model).exists()
+    return str(model) in preset_names() and not Path(model).exists()
 
 
 def stored(model: str | Path) -> Path:
     if is_preset(model):
         return PRESETS / model
     if not Path(model).is_dir():
-        presets = sorted(path.name for path in PRESETS.glob("*"))
         problem = "is a file" if Path(model).exists() else "no such folder"
         raise UserError(
             f"{model}: {problem}. Give a RUN folder, a SavedModel, a base path, grpc://HOST:PORT/NAME "
-            f"or a preset ({', '.join(presets)})."
+            f"or a preset ({', '.join(preset_names())})."
         )
     return Path(model)
 

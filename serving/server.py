@@ -33,8 +33,8 @@ def main() -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
-    from serving import model_config
-    from serving.embedded import Server
+    from serving.embedded import model_config
+    from serving.embedded.server import Server
 
     if FLAGS.model_config_file:
         models = model_config.read_models(Path(FLAGS.model_config_file))

@@ -15,9 +15,9 @@ import pytest
 
 import postedit
 from configs.command_line import quiet_tensorflow
-from corpora.reading import EXAMPLE, read_corpus
-from corpora.simulation import Crowd, simulate
+from corpora.ranking.simulation import Crowd, simulate
 from corpora.tables import write_table
+from corpora.tagging.reading import EXAMPLE, read_corpus
 
 quiet_tensorflow()
 hypothesis.settings.register_profile(

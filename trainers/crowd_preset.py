@@ -14,7 +14,7 @@ from absl import flags
 
 from configs import command_line, ranker
 from serving import locations
-from trainers import flags as trainer_flags
+from trainers.run import flags as trainer_flags
 
 # Strong penalties spread the weight over all the features that agree, where a close fit would play them
 # against each other in ways that hold only in the simulation.
@@ -40,11 +40,11 @@ flags.DEFINE_string(
 def main() -> None:
     import pandas as pd
 
-    from corpora import trails
-    from corpora.public import PAIRS, read_public
-    from corpora.segments import Segment, detokenised
-    from corpora.simulation import Crowd, simulate
-    from trainers.ranker import train_ranker
+    from corpora.ranking import trails
+    from corpora.ranking.simulation import Crowd, simulate
+    from corpora.tagging.public import PAIRS, read_public
+    from corpora.tagging.segments import Segment, detokenised
+    from trainers.ranker.training import train_ranker
 
     frames: list[pd.DataFrame] = []
     for pair in PAIRS:

@@ -14,10 +14,10 @@ from pathlib import Path
 from absl import flags
 
 from configs import command_line, loading, processor, tagger
-from corpora.public import PAIRS, read_links, read_public
-from corpora.segments import Corpus
+from corpora.tagging.public import PAIRS, read_links, read_public
+from corpora.tagging.segments import Corpus
 from serving import locations
-from trainers import flags as trainer_flags
+from trainers.run import flags as trainer_flags
 
 CONFIG = dataclasses.replace(
     tagger.NAMED["encoder"],
@@ -39,8 +39,8 @@ flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable
 
 def training_data(pairs: Sequence[str]) -> list[Corpus]:
     """Returns each pair's training set with the segments generated from it, some of them in raw form."""
-    from corpora import generated
-    from models.words import split_texts
+    from corpora.tagging import generated
+    from models.text.words import split_texts
 
     corpora = []
     for pair in pairs:
@@ -56,8 +56,8 @@ def training_data(pairs: Sequence[str]) -> list[Corpus]:
 def main() -> None:
     config = loading.resolve({"preset": CONFIG}, "preset", FLAGS.set)
     processor.prepare(config)
-    from export.adapter import write_preset
-    from trainers.tagger import train_tagger
+    from export.pretrained.adapter import write_preset
+    from trainers.tagging.training import train_tagger
 
     pairs = [pair for pair in PAIRS if pair != FLAGS.leave_out]
     dev = [read_public(f"mlqe-pe/{pair}/dev") for pair in pairs]

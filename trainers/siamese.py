@@ -10,7 +10,7 @@ from pathlib import Path
 from absl import flags
 
 from configs import command_line, loading, ranker, reading
-from trainers import flags as trainer_flags
+from trainers.run import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string(
@@ -24,11 +24,11 @@ trainer_flags.define(FLAGS, ranker.NAMED)
 def main() -> None:
     config = loading.resolve(ranker.NAMED, FLAGS.config, FLAGS.set, FLAGS.seed)
     # The imports wait until here so that --help, and a mistake in the input, need no TensorFlow.
-    from corpora.votes import read_judged
+    from corpora.ranking.votes import read_judged
 
     trails = read_judged(FLAGS.data, FLAGS.votes, reading.from_flags(FLAGS))
     dev = read_judged(FLAGS.dev, None, reading.from_flags(FLAGS)) if FLAGS.dev else None
-    from trainers.ranker import train_ranker
+    from trainers.ranker.training import train_ranker
 
     trainer_flags.report(FLAGS.out, train_ranker(trails, dev, config, Path(FLAGS.out), FLAGS.overwrite))
 

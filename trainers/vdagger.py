@@ -10,7 +10,7 @@ from pathlib import Path
 from absl import flags
 
 from configs import command_line, loading, processor, reading, tagger
-from trainers import flags as trainer_flags
+from trainers.run import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_multi_string(
@@ -25,13 +25,13 @@ trainer_flags.define(FLAGS, tagger.NAMED)
 def main() -> None:
     config = loading.resolve(tagger.NAMED, FLAGS.config, FLAGS.set, FLAGS.seed)
     # The imports wait until here so that --help, and a mistake in the input, need no TensorFlow.
-    from corpora.reading import read_corpus
+    from corpora.tagging.reading import read_corpus
 
     train, dev = (
         [read_corpus(name, reading.from_flags(FLAGS)) for name in names] for names in (FLAGS.train, FLAGS.dev)
     )
     processor.prepare(config)
-    from trainers.tagger import train_tagger
+    from trainers.tagging.training import train_tagger
 
     trainer_flags.report(FLAGS.out, train_tagger(train, dev, config, Path(FLAGS.out), FLAGS.overwrite))
 

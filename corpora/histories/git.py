@@ -11,7 +11,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora.histories.history import Credit, History
 from corpora.localisation import po
-from corpora.segments import Segment
+from corpora.tagging.segments import Segment
 
 # An author, a date, and the file's blobs before and after.
 _COMMIT = re.compile(r"\x01(.*)\x02(.*)\n+:\d+ \d+ (\w+) (\w+) ")

@@ -15,7 +15,7 @@ from configs.limits import MAX_DOCUMENT_BYTES
 from configs.reading import Reading
 from corpora.files import check_size, read_blocks
 from corpora.histories.history import Credit, History
-from corpora.segments import text_fault
+from corpora.text import text_fault
 
 _SUGGESTED, _ACCEPTED = 4, 7
 # The actions whose `target` is a translation.

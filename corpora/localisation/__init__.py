@@ -11,7 +11,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora.files import replacing
 from corpora.localisation import po, tmx, xliff
-from corpora.segments import Segment
+from corpora.tagging.segments import Segment
 
 FORMATS: dict[str, ModuleType] = {
     **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), xliff),

@@ -12,7 +12,7 @@ from configs.reading import Reading
 from corpora.files import check_size, decoded
 from corpora.localisation import po_syntax
 from corpora.localisation.po_syntax import Entry
-from corpora.segments import Segment, checked
+from corpora.tagging.segments import Segment, checked
 
 _MARK = "# postedit: "
 _CHARSET = re.compile(

@@ -9,7 +9,7 @@ from configs.reading import Reading
 from corpora.localisation import xml_units
 from corpora.localisation.inline import text_of
 from corpora.localisation.xml_units import Element, Splicer
-from corpora.segments import Segment, checked
+from corpora.tagging.segments import Segment, checked
 
 XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
 _PROPERTY = "x-postedit"

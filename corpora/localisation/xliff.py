@@ -12,7 +12,7 @@ from corpora.files import check_size
 from corpora.localisation import xml_units
 from corpora.localisation.inline import MEMOQ, is_protected, text_of
 from corpora.localisation.xml_units import Element, Splicer
-from corpora.segments import Segment, checked
+from corpora.tagging.segments import Segment, checked
 
 AUTHOR = "postedit"
 _PHRASE = "http://www.memsource.com/mxlf/2.0"

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import pandas as pd
 
 from configs.errors import UserError
-from corpora.segments import text_fault
+from corpora.text import text_fault
 
 MAX_TITLE_ROWS = 50
 MAX_COLUMNS = 1_000

@@ -39,10 +39,11 @@ def main(name: str) -> None:
     if len(FLAGS.model) > 2:
         raise UserError(f"--model was given {len(FLAGS.model)} times. Give one model, or two to compare.")
     from corpora import writing
-    from corpora.reading import read_corpus
-    from corpora.votes import read_judged
+    from corpora.ranking.votes import read_judged
+    from corpora.tagging.reading import read_corpus
     from postedit import views
-    from serving import clients, evaluation
+    from serving import clients
+    from serving.evaluation import bootstrap, ranking
 
     output = FLAGS.output and writing.output_path(FLAGS.output, [".json"])
     plot = FLAGS.plot and writing.output_path(FLAGS.plot, [".png", ".svg", ".pdf"])
@@ -57,9 +58,9 @@ def main(name: str) -> None:
         raise UserError(f"{FLAGS.model[0]}: is a ranker, and --risk and --plot are for a tagger.")
     else:
         trails = read_judged(name, FLAGS.votes, reading.from_flags(FLAGS))
-        sentences = evaluation.with_judgements(trails.sentences, name)
-        judged = [evaluation.judge_ranker(model, sentences) for model in models]
-        report = {"data": name, **evaluation.report(FLAGS.model, judged)}
+        sentences = ranking.with_judgements(trails.sentences, name)
+        judged = [ranking.judge_ranker(model, sentences) for model in models]
+        report = {"data": name, **bootstrap.report(FLAGS.model, judged)}
     if output:
         writing.write_json(report, output)
     if sys.stdout.isatty():
@@ -71,13 +72,13 @@ def main(name: str) -> None:
 
 
 def _taggers(name: str, models: list[Any], plot: Path | None) -> dict[str, Any]:
-    from corpora import labels, routing
-    from corpora.reading import read_corpus
-    from serving import evaluation
+    from corpora.tagging import labels, routing
+    from corpora.tagging.reading import read_corpus
+    from serving.evaluation import bootstrap, tagging
 
     corpus = labels.with_labels(read_corpus(name, reading.from_flags(FLAGS)))
-    answers = [evaluation.tag_and_label(model, corpus, FLAGS.ignore_case) for model in models]
-    report = evaluation.report(FLAGS.model, [evaluation.judge_records(*both) for both in answers])
+    answers = [tagging.tag_and_label(model, corpus, FLAGS.ignore_case) for model in models]
+    report = bootstrap.report(FLAGS.model, [tagging.judge_records(*both) for both in answers])
     curves = [
         routing.trade_off(records, [s.hter > FLAGS.acceptable_hter for s in labelled.segments])
         for records, labelled in answers

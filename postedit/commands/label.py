@@ -18,9 +18,10 @@ reading.define(FLAGS)
 
 
 def main(name: str) -> None:
-    from corpora import labels, writing
-    from corpora.reading import files_of, read_corpus
-    from corpora.segments import TAG_NAMES, Segment
+    from corpora import writing
+    from corpora.tagging import labels
+    from corpora.tagging.reading import files_of, read_corpus
+    from corpora.tagging.segments import TAG_NAMES, Segment
 
     output = writing.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))
     corpus = read_corpus(name, reading.from_flags(FLAGS))
@@ -30,7 +31,7 @@ def main(name: str) -> None:
     if corpus.tokenized:
         split: labels.Splitter = labels.at_spaces
     else:
-        from models.words import split_texts as split
+        from models.text.words import split_texts as split
     bare = corpus.having(Segment(s.id, s.source, s.translation, s.post_edit) for s in corpus.segments)
     with_hter = output.suffix.lower() != ".tags"
     segments = labels.labelled(bare, split, ignore_case=FLAGS.ignore_case, with_hter=with_hter).segments

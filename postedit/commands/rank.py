@@ -31,8 +31,9 @@ reading.define(FLAGS)
 def main(name: str) -> None:
     if FLAGS.best and FLAGS.workers:
         raise UserError("--best and --workers are two different tables. Ask for one at a time.")
-    from corpora import rankings, tables, writing
-    from corpora.votes import read_judged
+    from corpora import tables, writing
+    from corpora.ranking import rankings
+    from corpora.ranking.votes import read_judged
     from postedit import views
     from postedit.reports import pages
     from serving import clients

@@ -24,8 +24,8 @@ reading.define(FLAGS)
 
 def main(name: str | None = None) -> None:
     from corpora import tables, writing
-    from corpora.reading import EXAMPLE, read_corpus
-    from corpora.simulation import Crowd, simulate
+    from corpora.ranking.simulation import Crowd, simulate
+    from corpora.tagging.reading import EXAMPLE, read_corpus
 
     output = writing.output_path(FLAGS.output, tables.ENDINGS, [name or EXAMPLE])
     corpus = read_corpus(name, reading.from_flags(FLAGS)) if name else read_corpus(EXAMPLE)

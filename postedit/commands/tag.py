@@ -18,7 +18,7 @@ from configs.errors import UserError
 from serving.locations import DEFAULT_TAGGER
 
 if TYPE_CHECKING:
-    from corpora.segments import Reviewed
+    from corpora.tagging.segments import Reviewed
 
 ARGUMENTS = ["CORPUS"]
 FLAGS = flags.FlagValues()
@@ -52,9 +52,9 @@ _log = logging.getLogger("postedit")
 def main(name: str) -> int:
     import tqdm
 
-    from corpora import routing
-    from corpora.reading import stream_corpus
     from corpora.tables import json_lines
+    from corpora.tagging import routing
+    from corpora.tagging.reading import stream_corpus
     from postedit import views
     from postedit.reports import tag_outputs
     from serving import clients
@@ -83,7 +83,7 @@ def main(name: str) -> int:
 
 def _routed(reviewed: "Iterable[Reviewed]", routes: collections.Counter[str]) -> "Iterator[Reviewed]":
     """Counts in `routes`, if any flag asks for routing. With no threshold, the checks alone decide."""
-    from corpora import routing
+    from corpora.tagging import routing
 
     skipped, only = tuple(FLAGS.skip_check), FLAGS.only
     threshold = 1.0 if FLAGS.threshold is None and (only or FLAGS.fail_above is not None) else FLAGS.threshold

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from corpora.segments import Tagged
+from corpora.tagging.segments import Tagged
 
 
 class Span(NamedTuple):

@@ -13,16 +13,14 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
-from corpora import placeholders
+from corpora.checks import patterns
 from corpora.files import replacing
-from corpora.segments import Reviewed
-from corpora.trails import Sentence
+from corpora.ranking.trails import Sentence
+from corpora.tagging.segments import Reviewed
 from postedit.reports import marks
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_CODE = re.compile(
-    "|".join([placeholders.URL, placeholders.MARKUP, placeholders.BRACES, placeholders.PERCENT]), re.ASCII
-)
+_CODE = re.compile("|".join([patterns.URL, patterns.MARKUP, patterns.BRACES, patterns.PERCENT]), re.ASCII)
 # A word with the space before it. From Thai to Myanmar, Khmer, kana and Han, it is one character.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3001-\u9fff"
 _WORD = re.compile(rf"\s*+(?:[^\s{_UNSPACED}.,;:!?()\"]+|\S)|\s+")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation, tables, writing
-from corpora.reading import files_of
-from corpora.segments import Reviewed, Tagged
+from corpora.tagging.reading import files_of
+from corpora.tagging.segments import Reviewed, Tagged
 from postedit.reports import marks, pages
 
 _TABLES = (".csv", ".tsv", ".xlsx")

@@ -10,9 +10,9 @@ from apache_beam.ml.inference.base import ModelHandler
 
 from configs.command_line import quiet_tensorflow
 from configs.errors import UserError
-from corpora import rankings, trails
-from corpora.segments import Segment, checked
+from corpora.ranking import rankings, trails
 from corpora.tables.table import Table, canonical, cell_text, name_of
+from corpora.tagging.segments import Segment, checked
 from serving import clients
 from serving.batch.rows import Row
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from benchmarks import ranker_paper, rankers
-from corpora import judgements, trails
+from corpora.ranking import judgements, trails
 
 
 @pytest.fixture

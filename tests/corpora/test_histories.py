@@ -7,8 +7,8 @@ import pytest
 
 from configs.errors import UserError
 from configs.reading import PLAIN
-from corpora import trails
 from corpora.histories import import_trails
+from corpora.ranking import trails
 
 
 def tree(path):

@@ -13,7 +13,7 @@ from configs.errors import UserError
 from configs.reading import PLAIN, Reading
 from corpora import localisation
 from corpora.checks import failed_checks
-from corpora.reading import read_corpus
+from corpora.tagging.reading import read_corpus
 
 CONTENTS = {
     "job.xlf": [

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import tables
-from corpora.reading import read_corpus
 from corpora.tables import write_table
+from corpora.tagging.reading import read_corpus
 
 
 def contents(path, **options):

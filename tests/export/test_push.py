@@ -6,11 +6,11 @@ import pytest
 import tensorflow as tf
 from tensorflow.core.protobuf import saved_model_pb2
 
-from corpora.reading import EXAMPLE
-from export import base_path, pipeline, validation
+from corpora.tagging.reading import EXAMPLE
+from export.release import base_path, pipeline, validation
 from export.saved_model import write_saved_model
 from export.signatures import LiveModel
-from serving import model_config
+from serving.embedded import model_config
 
 
 def contents(base):

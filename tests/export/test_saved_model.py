@@ -8,10 +8,11 @@ import pytest
 import tensorflow as tf
 from tensorflow.core.protobuf import config_pb2
 
-from export import validation, warm_up
+from export import warm_up
+from export.release import validation
 from export.signatures import LiveModel
 from serving import locations
-from serving.local import BadRequest
+from serving.runners.local import BadRequest
 
 
 @pytest.mark.parametrize("name", ["tagger", "paper", "encoder", "ranker", "paper_lstm", "paper_dnn", "crowd"])

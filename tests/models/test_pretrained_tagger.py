@@ -8,9 +8,9 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models import transformer, windows
-from models.pieces import END, START, Pieces
-from models.words import split_words
+from models.pretrained_tagger import transformer, windows
+from models.pretrained_tagger.pieces import END, START, Pieces
+from models.text.words import split_words
 
 
 @pytest.fixture(scope="module")

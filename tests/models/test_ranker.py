@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from configs.ranker import NAMED
-from corpora import trails
-from models import siamese, versions
-from models.step_features import step_features
+from corpora.ranking import trails
+from models.ranker import siamese, versions
+from models.ranker.step_features import step_features
 
 TEXTS = ["Die Datei ist leer.", "die Akte ist leer", "Die Datei ist voll.", "", "文件是空的。"]
 

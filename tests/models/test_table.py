@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from models.table import Table
+from models.text.table import Table
 
 
 @pytest.mark.parametrize("size", [0, 1, 7, 20_000])

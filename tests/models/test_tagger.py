@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.reading import EXAMPLE, read_corpus
+from corpora.tagging.reading import EXAMPLE, read_corpus
 
 SEGMENTS = [(s.source, s.translation) for s in read_corpus(EXAMPLE).segments[:12]]
 SEGMENTS += [

@@ -3,8 +3,8 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.segments import split_at_spaces
-from models.words import split_texts, split_words
+from corpora.tagging.segments import split_at_spaces
+from models.text.words import split_texts, split_words
 
 TEXTS = st.lists(
     st.text(max_size=20) | st.text(" a1.-{}%<>\u00a0\u0301\u200d🙂文\0", max_size=20), max_size=4

@@ -11,9 +11,9 @@ import scipy.stats
 from sklearn import metrics
 
 import postedit
-from corpora.reading import EXAMPLE
+from corpora.tagging.reading import EXAMPLE
 from postedit import cli
-from serving import remote
+from serving.runners import remote
 
 ENTRY_POINTS = [
     "trainers.vdagger",

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from corpora.segments import Segment
+from corpora.tagging.segments import Segment
 from postedit.reports import pages
 
 HOSTILE = '</script><script>document.title="x"</script><img src=x onerror="document.title=1"><!--'

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from lxml import etree
 
-from corpora.reading import EXAMPLE, read_corpus
+from corpora.tagging.reading import EXAMPLE, read_corpus
 from postedit.reports import tag_outputs
 
 
@@ -105,9 +105,9 @@ def test_a_large_file_is_streamed_with_the_same_answers(name, runs, command, wri
 
     whole = answers()
     for setting in (
-        "corpora.reading._KEPT_SEGMENTS",
-        "corpora.reading._TABLE_ROWS",
-        "serving.tagger._WINDOW",
+        "corpora.tagging.reading._KEPT_SEGMENTS",
+        "corpora.tagging.reading._TABLE_ROWS",
+        "serving.clients.tagger._WINDOW",
     ):
         monkeypatch.setattr(setting, 7)
     assert answers() == whole and [row[0] for row in whole] == [str(n) for n in range(1, 101)]

@@ -13,10 +13,10 @@ import keras_hub
 import numpy as np
 import pandas as pd
 import sentencepiece
-
-import postedit
 from corpora.reading import EXAMPLE, read_corpus
 from corpora.simulation import Crowd, simulate
+
+import postedit
 
 SEGMENTS = [
     ("Save the file before you close the window.", "Retten Sie die Akte, bevor Sie das Fenster schließen."),

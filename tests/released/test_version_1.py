@@ -13,10 +13,10 @@ import pytest
 
 import postedit
 from configs import loading, ranker, tagger
-from corpora.reading import EXAMPLE
+from corpora.tagging.reading import EXAMPLE
 from export.signatures import LiveModel
-from serving.ranker import RankerClient
-from serving.tagger import TaggerClient
+from serving.clients.ranker import RankerClient
+from serving.clients.tagger import TaggerClient
 
 TAGGERS = ["default", "paper", "pretrained"]
 RANKERS = ["ranker", "ranker_with_hter"]

@@ -4,8 +4,8 @@ import subprocess
 import grpc
 import pytest
 
-from serving import model_config
-from serving.embedded import Server
+from serving.embedded import model_config
+from serving.embedded.server import Server
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
-from corpora.reading import EXAMPLE, read_corpus
+from corpora.tagging.reading import EXAMPLE, read_corpus
 from serving.batch import rows
 
 TWO_PROCESSES = ["--direct_num_workers=2", "--direct_running_mode=multi_processing"]

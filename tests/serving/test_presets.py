@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 import postedit
-from export.adapter import write_preset
-from serving import locations, preset_cache
+from export.pretrained.adapter import write_preset
+from serving import locations
+from serving.presets import cache
 
 
 @pytest.fixture
@@ -30,11 +31,11 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(
         patch.setattr(subprocess, "run", interrupted)
         postedit.load("tiny")
     # What `kill -9` leaves.
-    (preset_cache.place(preset).with_suffix(".partial") / "export").mkdir(parents=True)
+    (cache.place(preset).with_suffix(".partial") / "export").mkdir(parents=True)
     texts = ["Open the file."], ["Öffnen Sie die Akte."]
     (ours,), (whole,) = (postedit.load(model).tag(*texts) for model in ("tiny", runs("encoder")))
     np.testing.assert_allclose(ours["bad_probability"], whole["bad_probability"], atol=0.01)
-    monkeypatch.setattr(preset_cache, "_build", None)
+    monkeypatch.setattr(cache, "_build", None)
     assert command("export.push", "tiny", "--to", tmp_path / "base").status == 0
     assert postedit.load(tmp_path / "base").tag(*texts) == [ours]
 

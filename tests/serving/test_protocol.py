@@ -17,7 +17,7 @@ from tensorflow_serving.apis import (
     prediction_service_pb2_grpc,
 )
 
-from corpora.reading import EXAMPLE
+from corpora.tagging.reading import EXAMPLE
 
 Code = grpc.StatusCode
 

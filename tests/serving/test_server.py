@@ -14,11 +14,13 @@ import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 import postedit
-from export import base_path, pipeline, validation, warm_up
-from serving import model_config, remote
-from serving.embedded import THREADS, Server
-from serving.local import LocalModel
-from serving.watcher import Watcher
+from export import warm_up
+from export.release import base_path, pipeline, validation
+from serving.embedded import model_config
+from serving.embedded.server import THREADS, Server
+from serving.embedded.watcher import Watcher
+from serving.runners import remote
+from serving.runners.local import LocalModel
 
 FRAME = pd.DataFrame({"sentence_id": 1, "source": "The file.", "text": ["die Akte", "Die Datei."]})
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from configs.errors import UserError
-from corpora.reading import EXAMPLE
-from trainers import cluster
+from corpora.tagging.reading import EXAMPLE
+from trainers.run import cluster
 
 TWO_WORKERS = """
 import json, pathlib, sys
@@ -21,7 +21,7 @@ tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
 )
 import postedit
-from trainers import cluster
+from trainers.run import cluster
 both = cluster.Cluster(tf.distribute.MirroredStrategy(["CPU:0", "CPU:1"]))
 cluster.current = lambda: both
 print(json.dumps(postedit.train_ranker(*sys.argv[1:], epochs=3)))

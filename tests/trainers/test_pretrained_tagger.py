@@ -8,15 +8,16 @@ from sklearn import metrics
 
 import postedit
 from configs import loading, tagger
-from corpora import labels
-from corpora.reading import EXAMPLE, read_corpus
-from corpora.trails import read_trails
-from export import validation
-from export.adapter import on_backbone, read_adapter
-from export.backbone import read_backbone
+from corpora.ranking.trails import read_trails
+from corpora.tagging import labels
+from corpora.tagging.reading import EXAMPLE, read_corpus
+from export.pretrained.adapter import on_backbone, read_adapter
+from export.pretrained.backbone import read_backbone
+from export.release import validation
 from export.signatures import LiveModel
-from models.words import split_texts
-from trainers import adaptation, pairwise
+from models.text.words import split_texts
+from trainers.pretrained_tagger import adaptation
+from trainers.ranker import fitting
 
 
 @pytest.fixture
@@ -135,6 +136,6 @@ def test_a_ranker_can_carry_a_tagger_for_its_hter(runs, crowd_file, tmp_path):
     ranker = keras.saving.load_model(tmp_path / "model.keras")
     validation.validate(tmp_path / "export/1", LiveModel(ranker))
     sentences = read_trails(crowd_file).sentences[:1]
-    feature = pairwise.describe_all(sentences, ranker.settings, ranker.tagger)["features"][:, -1]
+    feature = fitting.describe_all(sentences, ranker.settings, ranker.tagger)["features"][:, -1]
     records = postedit.load(runs("encoder")).tag([sentences[0].source] * len(feature), sentences[0].text)
     np.testing.assert_allclose(feature, [record["hter"] for record in records], atol=1e-5)

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from configs.tagger import NAMED
-from models.head import CostSensitiveHead
-from trainers import imitation, rollouts
-from trainers.classifier import Classifier, Instances
+from models.tagging.cost_sensitive import CostSensitiveHead
+from trainers.tagging import imitation, rollouts
+from trainers.tagging.classifier import Classifier, Instances
 
 
 def structural_score(weights, tags):

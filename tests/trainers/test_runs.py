@@ -12,13 +12,15 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 
 import postedit
 from configs.ranker import NAMED
-from corpora.reading import EXAMPLE, read_corpus
-from corpora.segments import Segment
-from corpora.trails import read_trails
+from corpora.ranking.trails import read_trails
+from corpora.tagging.reading import EXAMPLE, read_corpus
+from corpora.tagging.segments import Segment
 from export.signatures import LiveModel
-from serving.tagger import TaggerClient
-from trainers import pairwise, run_folder, stage, tagger
-from trainers.pairs import judged_pairs
+from serving.clients.tagger import TaggerClient
+from trainers.ranker import fitting
+from trainers.ranker.judged_pairs import judged_pairs
+from trainers.run import run_folder, stage
+from trainers.tagging import training
 
 NAMES = ["tagger", "paper", "ranker", "paper_lstm", "paper_dnn"]
 
@@ -145,7 +147,7 @@ def test_a_run_of_a_later_format_is_refused(runs, tmp_path):
 
 def test_held_out_segments_share_no_source_with_training():
     corpus = read_corpus(EXAMPLE)
-    train, [dev] = tagger.prepare([corpus.having([*corpus.segments] * 2)], [], tagger.TaggerConfig())
+    train, [dev] = training.prepare([corpus.having([*corpus.segments] * 2)], [], training.TaggerConfig())
     assert (len(train.segments), len(dev.segments)) == (180, 20) and not set(train.sources) & set(dev.sources)
 
 
@@ -157,7 +159,7 @@ def test_training_moves_every_weight_of_a_ranker_and_beats_chance(name, crowd_fi
     )
     config = trained.settings
     stage.seed_everything(config.seed)
-    fresh = pairwise.new_ranker(pairwise.describe_all(sentences, config), judged_pairs(sentences), config)
+    fresh = fitting.new_ranker(fitting.describe_all(sentences, config), judged_pairs(sentences), config)
     for before, after in zip(fresh.trainable_weights, trained.trainable_weights, strict=True):
         assert before.shape == after.shape and not np.array_equal(before, after), before.path
     assert metrics(runs(name))["dev"]["accuracy"] > 0.65
@@ -173,8 +175,8 @@ def test_odd_segments_and_a_dev_set_with_no_errors_still_give_a_sound_tagger():
     ]
     train = corpus.having([*corpus.segments, *(Segment("odd", *texts) for texts in odd)])
     clean = corpus.having(s for s in corpus.segments if s.translation == s.post_edit)
-    config = tagger.TaggerConfig(iterations=1)
-    train, [clean] = tagger.prepare([train], [clean], config)
-    model, _ = tagger.fit(train, clean, config)
+    config = training.TaggerConfig(iterations=1)
+    train, [clean] = training.prepare([train], [clean], config)
+    model, _ = training.fit(train, clean, config)
     (record,) = TaggerClient(LiveModel(model)).tag(["Open the file."], ["Öffnen Sie die Akte."])
     assert record["tags"][3] == "BAD" and min(record["bad_probability"]) > 0 and 0 < record["hter"] < 1

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from configs.tagger import TaggerConfig
-from corpora.segments import Corpus, Segment
-from models import word_features
-from models.hashing import text_keys
-from trainers import counting
-from trainers.per_word import PerWord
-from trainers.tables import Tables
+from corpora.tagging.segments import Corpus, Segment
+from models.tagger import word_features
+from models.text.hashing import text_keys
+from trainers.tagger import counting
+from trainers.tagger.per_word import PerWord
+from trainers.tagger.tables import Tables
 
 NOUNS = {"dog": "Hund", "cat": "Katze", "bird": "Vogel", "fish": "Fisch", "mouse": "Maus"}
 VERBS = {"sees": "sieht", "hears": "hört", "likes": "mag"}

@@ -1,0 +1,1 @@
+"""What serves ranking: trails, votes, judgements, metrics and the simulated crowd."""

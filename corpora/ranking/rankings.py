@@ -1,0 +1,139 @@
+"""Turns the ranker's answers into tables: every version, the best of each sentence, and the workers."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+import scipy.sparse.linalg
+
+from configs.errors import UserError
+from corpora.ranking import judgements
+from corpora.ranking.trails import Sentence, Trails
+from corpora.tables.table import canonical
+
+# A worker's effect is drawn towards 0 as if by this many average versions.
+_WORKER_PRIOR = 2.0
+
+
+class Prediction(NamedTuple):
+    score: np.ndarray  # [V]
+    wins: np.ndarray  # [V]
+    rank: np.ndarray  # [V]
+    preference: np.ndarray  # [V, V]
+
+
+def completed(sentence: Sentence, prediction: Prediction) -> Prediction:
+    """Keeps what is judged, and lets the model fill in the rest.
+
+    The model's scores are dealt out again in the completed order, so that no column contradicts another.
+    """
+    if not judgements.known_wins(sentence).any():
+        return prediction
+    predicted = prediction.preference > 0.5
+    if sentence.votes is not None:
+        # A vote also says something of the pairs that nobody voted on.
+        strength = judgements.bradley_terry(judgements.judgement_counts(sentence), prediction.score, 1.0)
+        predicted = strength[:, None] > strength + 1e-5
+    rank = judgements.completed_ranks(sentence, predicted)
+    # The slope keeps the order strict where the model saw no difference.
+    scores = np.sort(prediction.score.astype(np.float64))[::-1] - 1e-5 * np.arange(len(rank))
+    return Prediction(scores[rank - 1], len(rank) - rank, rank, prediction.preference)
+
+
+def all_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
+    """Returns the table that was read, with the columns that `postedit rank` adds."""
+    size = len(trails.table.frame)
+    score, wins, rank, duplicate = (np.zeros(size, dtype) for dtype in (float, int, int, bool))
+    for sentence, prediction in zip(trails.sentences, predictions, strict=True):
+        rows = sentence.rows
+        score[rows], wins[rows], rank[rows], _ = completed(sentence, prediction)
+        duplicate[rows] = first_with_same_text(sentence) != np.arange(len(sentence))
+    # Adding zero turns -0.0 into 0.0.
+    added = {
+        "predicted_score": score.round(6) + 0.0,
+        "wins": wins,
+        "predicted_rank": rank,
+        "duplicate": duplicate,
+    }
+    return _with_columns(trails.table.frame, added)
+
+
+def _with_columns(frame: pd.DataFrame, added: Mapping[str, np.ndarray]) -> pd.DataFrame:
+    """Replaces the columns that an earlier ranking left. A user's own column of such a name is renamed."""
+    clashes = {name: f"input_{name}" for name in frame.columns if canonical(name) in added}
+    kept = frame.drop(columns=list(clashes)) if len(clashes) == len(added) else frame.rename(columns=clashes)
+    return kept.assign(**added)
+
+
+def first_with_same_text(sentence: Sentence) -> np.ndarray:
+    """Returns for each version the earliest one [V] that reads the same, which may be itself."""
+    seen: dict[str, int] = {}
+    return np.array(
+        [seen.setdefault(unicodedata.normalize("NFC", t).strip(), i) for i, t in enumerate(sentence.text)]
+    )
+
+
+def best_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
+    """Returns each sentence's best row, the least sure first.
+
+    `confidence` is the probability that it beats the `runner_up`, the best version with another text.
+    """
+    rows, runners_up, confidence = [], [], []
+    for sentence, prediction in zip(trails.sentences, predictions, strict=True):
+        order, same = np.argsort(completed(sentence, prediction).rank), first_with_same_text(sentence)
+        best, rivals = order[0], order[same[order] != same[order[0]]]
+        rows.append(sentence.rows[best])
+        runners_up.append(sentence.text[rivals[0]] if len(rivals) else "")
+        confidence.append(
+            _confidence(sentence, prediction.preference, best, rivals[0]) if len(rivals) else 1.0
+        )
+    added = {"confidence": np.round(confidence, 6), "runner_up": np.array(runners_up, dtype=object)}
+    best_rows = all_versions(trails, predictions).iloc[rows]
+    return _with_columns(best_rows, added).sort_values("confidence", kind="stable")
+
+
+def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: int) -> float:
+    if judgements.expert_wins(sentence)[best, rival]:
+        return 1.0
+    predicted = (float(preference[best, rival]) + 1 - float(preference[rival, best])) / 2
+    won, lost = (
+        (0, 0) if sentence.votes is None else (sentence.votes[best, rival], sentence.votes[rival, best])
+    )
+    # The model's opinion counts as two votes.
+    return (won + 2 * predicted) / (won + lost + 2)
+
+
+def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
+    """Estimates how far each worker's versions score above the others of the same sentences.
+
+    It is a ridge regression with a free level for each sentence, so a worker is not blamed for meeting
+    strong rivals. The unit is that of `predicted_score`: the log-odds of winning a comparison.
+    """
+    if not any(any(sentence.worker) for sentence in trails.sentences):
+        raise UserError(f"{trails.name}: names no worker. Fill a worker column to get their effects.")
+    rankings = [completed(*pair) for pair in zip(trails.sentences, predictions, strict=True)]
+    versions = pd.DataFrame(
+        [
+            (worker, number, score, rank == 1)
+            for number, (sentence, ranking) in enumerate(zip(trails.sentences, rankings, strict=True))
+            for worker, score, rank in zip(sentence.worker, ranking.score, ranking.rank, strict=True)
+        ],
+        columns=["worker", "sentence", "score", "best"],
+    )
+    table = versions.groupby("worker").agg(versions=("best", "size"), best=("best", "sum"))
+    rows = np.arange(len(versions))
+    design = scipy.sparse.csr_array((np.ones(len(rows)), (rows, table.index.get_indexer(versions["worker"]))))
+
+    def centred(values: np.ndarray) -> np.ndarray:
+        sentence = versions["sentence"].to_numpy()
+        return values - (np.bincount(sentence, values) / np.bincount(sentence))[sentence]
+
+    operator = scipy.sparse.linalg.LinearOperator(
+        design.shape, lambda effects: centred(design @ effects), lambda values: design.T @ centred(values)
+    )
+    scores = centred(versions["score"].to_numpy(np.float64))
+    table.insert(0, "effect", scipy.sparse.linalg.lsqr(operator, scores, _WORKER_PRIOR**0.5)[0].round(4))
+    return table.drop("", errors="ignore").sort_values("effect", ascending=False, kind="stable").reset_index()

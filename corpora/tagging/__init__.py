@@ -1,0 +1,1 @@
+"""What serves tagging: segments, their labels, metrics, routing, and public and generated corpora."""

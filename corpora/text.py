@@ -1,0 +1,14 @@
+"""What holds for any text, whichever model reads it."""
+
+import re
+
+from configs.limits import MAX_CHARACTERS
+
+
+def text_fault(text: str) -> str | None:
+    """Returns why no model can take `text`, as the end of a message, or None if it is fine."""
+    if len(text) > MAX_CHARACTERS:
+        return f"has {len(text):,} characters, past the limit of {MAX_CHARACTERS:,}. Split it into sentences."
+    if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        return "holds half of a surrogate pair, which is not text. Remove it."
+    return None

@@ -1,0 +1,1 @@
+"""Pretrained encoders, the adapters that are trained on them, and the presets made of both."""

@@ -1,0 +1,1 @@
+"""Takes a RUN to a base path: validation, comparison with the served version, and the rename."""

@@ -1,0 +1,1 @@
+"""What both taggers share: the cost-sensitive head, the tag history and the outputs."""

@@ -1,0 +1,1 @@
+"""Words, hashes and hash tables, which all models use."""

@@ -1,0 +1,93 @@
+"""Splits text into words, with their offsets, in TensorFlow ops."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import tensorflow as tf
+
+from corpora.checks import patterns
+
+# Scripts written without spaces are split into characters.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\x{30FC}"
+_SPACE = r"\p{Z}\p{Cc}\x{200B}\x{FEFF}"
+# RE2 cannot intersect classes, so a letter, digit or mark is whatever is nothing else.
+_LETTER = rf"[^\p{{P}}\p{{S}}{_SPACE}{UNSPACED}]"
+_MARKS = r"[\p{M}\x{1F3FB}-\x{1F3FF}\x{E0020}-\x{E007F}]*"
+_RAW_WORD = "|".join(
+    [
+        *(patterns.URL, patterns.EMAIL, patterns.MARKUP),
+        *(patterns.BRACES, patterns.PERCENT, patterns.ENTITY),
+        rf"(?:\d+(?:[.,:]\d+)+|{_LETTER})+(?:[-'’_](?:\d+(?:[.,:]\d+)+|{_LETTER})+)*",
+        r"\.{2,}|[\x{1F1E6}-\x{1F1FF}]{2}",
+        rf"[^{_SPACE}]{_MARKS}(?:\x{{200D}}\p{{So}}{_MARKS})*",
+    ]
+)
+# Never part of UTF-8, so no text can be mistaken for it.
+_CUT = b"\xff"
+
+
+class Words(NamedTuple):
+    """The N words of B texts, one after another. Offsets count code points."""
+
+    text: tf.Tensor  # [N]
+    row: tf.Tensor  # [N]
+    position: tf.Tensor  # [N]
+    starts: tf.Tensor  # [N]
+    ends: tf.Tensor  # [N]
+    lengths: tf.Tensor  # [B]
+
+    def shifted(self, values: tf.Tensor, offset: int, fill: float = 0) -> tf.Tensor:
+        """Returns for each word the value [N] of the word `offset` places on, or `fill` past its text."""
+        position = self.position + offset
+        inside = position >= 0 if offset < 0 else position < tf.gather(self.lengths, self.row)
+        padded = tf.pad(values, [[max(-offset, 0), max(offset, 0)]])
+        moved = padded[:offset] if offset < 0 else padded[offset:]
+        return tf.where(inside, moved, tf.constant(fill, values.dtype))
+
+    def padded(self, values: tf.Tensor, width: tf.Tensor | None = None) -> tf.Tensor:
+        """[N, ...] -> [B, W, ...], padded with zeros or empty strings; W is the longest length by default."""
+        ragged = tf.RaggedTensor.from_row_lengths(values, self.lengths, validate=False)
+        shape = None if width is None else tf.stack([tf.size(self.lengths), width, *values.shape[1:]])
+        return ragged.to_tensor(shape=shape)
+
+    def unpadded(self, values: tf.Tensor) -> tf.Tensor:
+        """[B, W, ...] -> [N, ...]."""
+        return tf.gather_nd(values, tf.stack([self.row, self.position], axis=1))
+
+    def mean(self, values: tf.Tensor) -> tf.Tensor:
+        """[N] -> [B]; 0 for a text with no words."""
+        sums = tf.math.unsorted_segment_sum(values, self.row, tf.size(self.lengths))
+        return sums / tf.cast(tf.maximum(self.lengths, 1), values.dtype)
+
+
+def split_words(texts: tf.Tensor, tokenized: bool) -> Words:
+    """Splits valid UTF-8 `texts` [B]: at ASCII spaces if `tokenized`, and otherwise as raw text."""
+    if tokenized:
+        pieces = tf.raw_ops.StringSplitV2(input=texts, sep=" ")
+    else:
+        # Each text becomes what precedes a word, the word, and so on, and what follows the last.
+        marked = tf.strings.regex_replace(texts, _RAW_WORD, _CUT + rb"\0" + _CUT)
+        pieces = tf.raw_ops.StringSplitV2(input=marked, sep=_CUT)
+    row, piece = tf.unstack(tf.cast(pieces.indices, tf.int32), num=2, axis=1)
+    sizes = tf.strings.length(pieces.values, unit="UTF8_CHAR")
+    before = tf.cumsum(sizes + int(tokenized), exclusive=True)
+    word = tf.cast(tf.where(sizes > 0 if tokenized else piece % 2 == 1)[:, 0], tf.int32)
+    row = tf.gather(row, word)
+    starts = tf.gather(before, word) - tf.gather(before, word - tf.gather(piece, word))
+    lengths = tf.math.unsorted_segment_sum(tf.ones_like(row), row, tf.size(texts))
+    position = tf.range(tf.size(row)) - tf.gather(tf.cumsum(lengths, exclusive=True), row)
+    return Words(
+        tf.gather(pieces.values, word), row, position, starts, starts + tf.gather(sizes, word), lengths
+    )
+
+
+@tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
+def _split_raw(texts: tf.Tensor) -> Words:
+    return split_words(texts, tokenized=False)
+
+
+def split_texts(texts: Sequence[str]) -> list[list[str]]:
+    """Splits raw Python strings as the models do."""
+    words = _split_raw(tf.constant(texts, tf.string))
+    flat = iter(words.text.numpy())
+    return [[next(flat).decode() for _ in range(length)] for length in words.lengths.numpy()]

@@ -1,0 +1,1 @@
+"""The server that stands in for TF Serving."""

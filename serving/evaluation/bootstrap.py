@@ -1,0 +1,72 @@
+"""Scores a model against labels, with bootstrap intervals and a paired test."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+RESAMPLES = 1000
+
+
+@dataclasses.dataclass(frozen=True)
+class Judged:
+    """A row of counts for each segment or sentence. Any subset of the rows can be scored."""
+
+    rows: np.ndarray
+    score_rows: Callable[[np.ndarray], dict[str, float]]
+    size_rows: Callable[[np.ndarray], dict[str, int]]
+
+    def scores(self) -> dict[str, float]:
+        return self.score_rows(self.rows)
+
+    def sizes(self) -> dict[str, int]:
+        return self.size_rows(self.rows)
+
+    def where(self, rows: np.ndarray) -> "Judged":
+        return dataclasses.replace(self, rows=self.rows[rows])
+
+
+def report(names: Sequence[str], judged: Sequence[Judged]) -> dict[str, Any]:
+    """Returns each model's scores with intervals and, for two models, the second's minus the first's."""
+    scores, draws = [one.scores() for one in judged], [resampled(one) for one in judged]
+
+    def estimate(value: float, resamples: np.ndarray) -> dict[str, float]:
+        return dict(zip(("value", "low", "high"), (value, *interval(resamples)), strict=True))
+
+    models = [
+        {"model": name, "scores": {key: estimate(own[key], drawn[key]) for key in own}}
+        for name, own, drawn in zip(names, scores, draws, strict=True)
+    ]
+    result: dict[str, Any] = {"size": judged[0].sizes(), "resamples": RESAMPLES, "models": models}
+    if len(judged) == 2:
+        gaps = {key: draws[1][key] - draws[0][key] for key in scores[0] if key in scores[1]}
+        result["difference"] = {
+            key: estimate(scores[1][key] - scores[0][key], gap) | {"p": p_value(gap)}
+            for key, gap in gaps.items()
+        }
+    return result
+
+
+def resampled(judged: Judged, seed: int = 0) -> dict[str, np.ndarray]:
+    """Returns each score on RESAMPLES draws of the rows. The draws depend on the seed and the size alone."""
+    draws = [judged.where(rows).scores() for rows in _draws(len(judged.rows), seed)]
+    return {name: np.array([draw[name] for draw in draws]) for name in draws[0]}
+
+
+def interval(draws: np.ndarray) -> tuple[float, float]:
+    """The central 95% of the draws on which the score is defined."""
+    defined = draws[~np.isnan(draws)]
+    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (np.nan, np.nan)
+    return float(low), float(high)
+
+
+def p_value(differences: np.ndarray) -> float:
+    """The two-sided paired bootstrap test, from the differences of two models on the same draws."""
+    defined = differences[~np.isnan(differences)]
+    return min(1.0, 2 * (min(int((defined <= 0).sum()), int((defined >= 0).sum())) + 1) / (len(defined) + 1))
+
+
+def _draws(size: int, seed: int) -> Iterator[np.ndarray]:
+    rng = np.random.default_rng(seed)
+    return (rng.integers(size, size=size) for _ in range(RESAMPLES))

@@ -1,0 +1,70 @@
+"""Keeps the whole RUN of a preset that ships as an adapter, in the user's cache folder."""
+
+import hashlib
+import logging
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import filelock
+
+from configs.errors import UserError
+from corpora.files import flush
+
+FIRST_USE = "downloads 1.1 GB from the Hugging Face hub once, and keeps 2.5 GB in your cache folder"
+_ROOT = Path(__file__).parents[2]
+_log = logging.getLogger("postedit")
+
+
+def cached_run(preset: Path) -> Path:
+    """Returns the RUN, and builds it on first use. It appears whole or not at all."""
+    run = place(preset)
+    if not run.exists():
+        run.parent.mkdir(parents=True, exist_ok=True)
+        with filelock.FileLock(run.with_suffix(".lock")):
+            if not run.exists():
+                _log.info("Setting up the %s preset in %s. It %s.", preset.name, run, FIRST_USE)
+                _build(preset, run)
+    return run
+
+
+def place(preset: Path) -> Path:
+    """The name changes with the adapter, and with the code that makes its graph."""
+    import pooch  # Slow to import, and few commands need it.
+
+    digest = hashlib.sha256()
+    code = (
+        path
+        for pattern in ("models/**/*.py", "export/**/*.py", "corpora/checks/patterns.py", "configs/limits.py")
+        for path in _ROOT.glob(pattern)
+    )
+    for path in [*sorted(preset.glob("*.*")), *sorted(code)]:
+        digest.update(path.read_bytes())
+    return Path(pooch.os_cache("postedit"), "presets", f"{preset.name}-{digest.hexdigest()[:12]}")
+
+
+def _build(preset: Path, run: Path) -> None:
+    """Another process does the work, so that Keras and the whole encoder stay out of this one."""
+    partial = run.with_suffix(".partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    paths = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
+    try:
+        done = subprocess.run(
+            [sys.executable, "-P", "-m", "export.pretrained.preset", preset, partial],
+            env=os.environ | {"PYTHONPATH": paths},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            text=True,
+            check=False,
+        )
+        if done.returncode:
+            ended = (
+                f"{preset.name}: setting it up ended with status {done.returncode}. It needs 5 GB of memory."
+            )
+            raise UserError(done.stdout.strip() or ended)
+        flush(partial)
+        partial.rename(run)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""What answers `predict(signature, inputs)`: a SavedModel in this process, or a server."""

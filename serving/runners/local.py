@@ -1,0 +1,107 @@
+"""Runs a SavedModel in this process, through the session loader that TF Serving uses."""
+
+import contextlib
+import importlib
+import re
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import tensorflow as tf
+from tensorflow.python.util import deprecation
+from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
+
+from configs.errors import UserError
+from serving import locations
+from serving.runners import tensors
+
+DEFAULT_SIGNATURE = "serving_default"
+
+
+class BadRequest(UserError):
+    """The graph's own checks refused the inputs."""
+
+
+class LocalModel:
+    def __init__(self, path: Path) -> None:
+        self.name, self._path = str(path), path
+        locations.check_card(path)
+        self._prepared: set[str] = set()
+        self._preparing = threading.Lock()
+        self._session = tf.compat.v1.Session(graph=tf.Graph())
+        try:
+            with self._session.graph.as_default(), deprecation.silence():
+                if b"SentencepieceOp" in (path / "saved_model.pb").read_bytes():
+                    importlib.import_module("tensorflow_text")  # It registers the tokenizer's ops.
+                meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
+        except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
+            self.close()
+            raise UserError(
+                f"{path}: cannot be loaded: {first_line(error)} Export or copy it again."
+            ) from error
+        # Copied, because a part of a message keeps all of the graph's definition alive.
+        self.signatures = {
+            name: type(s).FromString(s.SerializeToString()) for name, s in meta_graph.signature_def.items()
+        }
+
+    @property
+    def kind(self) -> str:
+        return kind_of(self.signatures, self.name)
+
+    @property
+    def tags_source(self) -> bool:
+        return "source_tags" in self.signatures[DEFAULT_SIGNATURE].outputs
+
+    def predict(
+        self, signature: str, inputs: Mapping[str, np.ndarray], outputs: Collection[str] = ()
+    ) -> dict[str, np.ndarray]:
+        """Returns the named `outputs`, or all of them."""
+        definition = self.signatures[signature]
+        fetches = {name: definition.outputs[name].name for name in outputs or definition.outputs}
+        # The session prepares the graph on a signature's first run, and callers who came at once would each
+        # do all of that work.
+        turn = contextlib.nullcontext() if signature in self._prepared else self._preparing
+        try:
+            with turn:
+                answer = self._session.run(
+                    fetches, {definition.inputs[name].name: a for name, a in inputs.items()}
+                )
+        except (tf.errors.InvalidArgumentError, ValueError) as error:
+            failed = re.search(r"assertion failed: \[(.*?)\]", str(error))
+            raise BadRequest(failed[1] if failed else first_line(error)) from error
+        self._prepared.add(signature)
+        return answer
+
+    def warm_up(self) -> None:
+        for request in warm_up_requests(self._path):
+            inputs = {name: tensors.to_array(proto) for name, proto in request.inputs.items()}
+            self.predict(request.model_spec.signature_name or DEFAULT_SIGNATURE, inputs)
+
+    def close(self) -> None:
+        self._session.close()
+
+
+def kind_of(signatures: Collection[str], name: str) -> str:
+    for kind, signature in (("tagger", "tokenized"), ("ranker", "compare")):
+        if signature in signatures and DEFAULT_SIGNATURE in signatures:
+            return kind
+    raise UserError(f"{name}: is neither a tagger nor a ranker. Give a model that postedit exported.")
+
+
+def warm_up_requests(path: Path) -> Iterator[predict_pb2.PredictRequest]:
+    if (path / locations.WARM_UP).exists():
+        for record in records(path / locations.WARM_UP):
+            yield prediction_log_pb2.PredictionLog.FromString(record).predict_log.request
+
+
+def records(path: Path) -> list[bytes]:
+    """Reads a TFRecord file without starting TensorFlow's eager runtime."""
+    with deprecation.silence():
+        return list(tf.compat.v1.io.tf_record_iterator(str(path)))
+
+
+def first_line(error: BaseException | str) -> str:
+    """TensorFlow's messages end in pages of stack trace."""
+    lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
+    return lines[0].strip().rstrip(".:")[:300] + "."

@@ -1,0 +1,87 @@
+"""Trains a ranker, from judged TRAILS to a RUN folder."""
+
+import itertools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import keras
+import numpy as np
+
+from configs.errors import UserError
+from configs.ranker import RankerConfig
+from corpora.ranking.judgements import judgement_counts
+from corpora.ranking.trails import Sentence, Trails
+from corpora.splits import held_out
+from export.signatures import LiveModel
+from models.pretrained_tagger import PretrainedTagger
+from models.tagger import Tagger
+from serving import locations
+from serving.clients.ranker import RankerClient
+from serving.evaluation import ranking
+from trainers.ranker import fitting
+from trainers.ranker.judged_pairs import judged_pairs
+from trainers.run import results
+
+
+def train_ranker(
+    trails: Trails, dev: Trails | None, config: RankerConfig, out: Path, overwrite: bool = False
+) -> dict[str, Any]:
+    """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
+    results.begin(out, overwrite)
+    sentences = _judged(trails)
+    if dev is None:
+        hidden = _held_out(trails, sentences, config)
+    else:
+        unseen = _judged(dev)
+        hidden = np.repeat([False, True], [len(sentences), len(unseen)])
+        sentences += unseen
+    data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
+    tagger = None if config.hter_from == "none" else _tagger(config.hter_from)
+
+    def trained(work: Path | None) -> results.Trained:
+        described, pairs = fitting.describe_all(sentences, config, tagger), judged_pairs(sentences)
+        in_dev = hidden[pairs.sentence]
+        ranker, stage = fitting.fit(
+            described, pairs.where(~in_dev), pairs.where(in_dev), config, work, tagger=tagger
+        )
+        live = LiveModel(ranker)
+        judged = ranking.judge_ranker(RankerClient(live), list(itertools.compress(sentences, hidden)))
+        refit = config.keep == "refit" and dev is None
+        if refit:
+            live = LiveModel(fitting.fit(described, pairs, None, config, work, "refit", tagger)[0])
+        metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
+        return live, metrics | {"epochs": stage.history}
+
+    return results.write_run(out, config, data, overwrite, trained)
+
+
+def split_keys(sentences: Sequence[Sentence], split_by: str) -> list[str]:
+    """Sentences with the same key stay on one side of every split."""
+    return [s.document if split_by == "document" else " ".join(s.source.split()) for s in sentences]
+
+
+def _tagger(name: str) -> keras.Model:
+    path = locations.folder(name) / "model.keras"
+    model = keras.saving.load_model(path) if path.exists() else None
+    if not isinstance(model, Tagger | PretrainedTagger):
+        raise UserError(f"hter_from={name}: is no tagger. Give a tagger's RUN or preset.")
+    return model
+
+
+def _judged(trails: Trails) -> list[Sentence]:
+    sentences = [sentence for sentence in trails.sentences if judgement_counts(sentence).any()]
+    if not sentences:
+        raise UserError(f"{trails.name}: {ranking.NO_JUDGEMENTS}")
+    return sentences
+
+
+def _held_out(trails: Trails, sentences: Sequence[Sentence], config: RankerConfig) -> np.ndarray:
+    keys = split_keys(sentences, config.split_by)
+    if len(set(keys)) < 2:
+        column = "document_id" if config.split_by == "document" else "source"
+        raise UserError(
+            f"{trails.name}: all judged versions have the same {column}, so none can be held out. "
+            "Judge more sentences, or give --dev."
+        )
+    return held_out(keys, config.held_out, config.seed)

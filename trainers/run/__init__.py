@@ -1,0 +1,1 @@
+"""What any run needs: its folder, checkpoints, the descent step and distribution."""

@@ -1,0 +1,1 @@
+"""What trains both taggers: Algorithm 1, roll-outs and calibration."""
