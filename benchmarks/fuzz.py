@@ -93,7 +93,9 @@ def read(path: Path) -> None:
     notes = [(segment.id, f"{len(checks.failed_checks(segment))} ü<.") for segment in segments]
     if localisation.format_of(path):
         try:
-            noted = b"".join(localisation.FORMATS[path.suffix].with_notes(path, PLAIN, lambda _: notes[0][1]))
+            noted = b"".join(
+                localisation.WITH_NOTES[path.suffix].with_notes(path, PLAIN, lambda _: notes[0][1])
+            )
             path.write_bytes(noted)
             assert read_corpus(path).segments == segments
         except UserError as error:

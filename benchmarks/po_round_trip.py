@@ -15,7 +15,7 @@ from benchmarks.common import print_table
 from configs.reading import PLAIN
 from corpora.tagging.reading import read_corpus
 from postedit.reports import tag_outputs
-from serving import clients
+from serving import opening
 
 
 def compiled(path: Path) -> bytes | None:
@@ -24,12 +24,12 @@ def compiled(path: Path) -> bytes | None:
 
 
 def main(model: str, *folders: str) -> None:
-    tagger, counts = clients.load(model, "tagger"), collections.Counter[str]()
+    tagger, counts = opening.load(model), collections.Counter[str]()
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "copy.po")
         for path in sorted(path for folder in folders for path in Path(folder).rglob("*.po")):
             reviewed = list(tagger.review(read_corpus(path).segments, tokenized=False))
-            tag_outputs.write(tag_outputs.Job(str(path), PLAIN, None), reviewed, [copy])
+            tag_outputs.write(tag_outputs.Job(str(path), PLAIN, {}), reviewed, [copy], tagger.finds_errors)
             lines = copy.read_bytes().splitlines(keepends=True)
             rest = b"".join(line for line in lines if not line.startswith(b"# postedit: "))
             entries = (entry for entry in polib.pofile(str(copy)) if not entry.obsolete)

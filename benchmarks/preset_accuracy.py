@@ -12,11 +12,11 @@ import numpy as np
 
 from benchmarks.common import print_table
 from corpora.tagging import labels
-from corpora.tagging.generated import as_typed
-from corpora.tagging.public import PAIRS, read_public
+from corpora.tagging.public.mlqe_pe import PAIRS, read_public
+from corpora.tagging.respacing import as_typed
 from corpora.tagging.segments import Corpus, Segment, Tagged
 from models.text.words import split_texts
-from serving import clients, locations
+from serving import locations, opening
 from serving.clients.tagger import TaggerClient
 from serving.evaluation import tagging
 
@@ -63,7 +63,7 @@ def gross_row(tagger: TaggerClient, corpus: Corpus) -> list[float]:
 
 
 def main(model: str = locations.DEFAULT_TAGGER, *pairs: str) -> None:
-    tagger = clients.load(model, "tagger")
+    tagger = opening.load(model)
     corpora = {pair: read_public(f"mlqe-pe/{pair}/test20") for pair in pairs or PAIRS}
     records = {pair: list(tagger.tag_segments(corpus.segments, True)) for pair, corpus in corpora.items()}
     scores = {pair: tagging.judge_records(records[pair], corpora[pair]).scores() for pair in corpora}

@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks.common import best_seconds, print_table, run_module
 from configs import loading
 from corpora import tables
-from corpora.tagging.public import PAIRS, read_public
+from corpora.tagging.public.mlqe_pe import PAIRS, read_public
 from corpora.tagging.segments import Segment
 from serving import locations
 
@@ -27,9 +27,9 @@ def segments() -> list[Segment]:
 
 
 def ours(_: int) -> Callable[[list[Segment]], object]:
-    from serving import clients
+    from serving import opening
 
-    tagger = clients.load(locations.DEFAULT_TAGGER)
+    tagger = opening.load(locations.DEFAULT_TAGGER)
     return lambda batch: list(tagger.tag_segments(batch, tokenized=False))
 
 

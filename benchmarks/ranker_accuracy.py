@@ -14,7 +14,7 @@ from benchmarks.rankers import Dataset, Method
 from configs.ranker import NAMED
 from corpora.ranking import judgements, rank_metrics
 from corpora.splits import shuffled_groups
-from serving import clients
+from serving import opening
 from serving.evaluation import bootstrap, ranking
 from serving.evaluation.bootstrap import Judged
 from serving.locations import DEFAULT_RANKER
@@ -39,7 +39,7 @@ def accuracy_draws(dataset: Dataset, judged: Judged) -> tuple[float, np.ndarray]
     """Returns the accuracy and its bootstrap over the units of the split: sources, or documents."""
     groups = shuffled_groups(split_keys(dataset.sentences, dataset.split_by), seed=0)
     summed = ranking.ranker_counts(
-        [judged.rows[groups == group].sum(axis=0) for group in range(groups.max() + 1)]
+        [judged.columns["counts"][groups == group].sum(axis=0) for group in range(groups.max() + 1)]
     )
     return judged.scores()["accuracy"], bootstrap.resampled(summed)["accuracy"]
 
@@ -70,7 +70,7 @@ def rows(datasets: list[Dataset]) -> Iterator[list[str]]:
     yield ["`default` minus logistic", *gaps(default, baseline)]
     for part in ("history", "text", "workers"):
         yield [f"what {part} adds", *gaps(default, measure(**{part: False}))]
-    preset = clients.load(DEFAULT_RANKER)
+    preset = opening.load(DEFAULT_RANKER)
     yield [
         f"`{DEFAULT_RANKER}` preset",
         *(cell(*accuracy_draws(d, ranking.judge_ranker(preset, d.sentences))) for d in datasets),

@@ -12,7 +12,7 @@ from benchmarks.common import print_table
 from benchmarks.ranker_accuracy import accuracy_draws, cell, cross_validate
 from configs.ranker import NAMED
 from corpora.ranking import judgements
-from serving import clients, locations
+from serving import locations, opening
 from serving.clients.tagger import TaggerClient
 from trainers.ranker import fitting
 
@@ -44,7 +44,7 @@ def column(dataset: rankers.Dataset, tagger: TaggerClient) -> Iterator[str]:
 
 
 def main() -> None:
-    tagger = clients.load(locations.DEFAULT_TAGGER)
+    tagger = opening.load(locations.DEFAULT_TAGGER)
     real = (
         d._replace(sentences=d.sentences[:SENTENCES]) for d in rankers.datasets() if d.name != "simulated"
     )

@@ -19,15 +19,15 @@ import numpy as np
 from benchmarks.common import data, print_table
 from corpora.tagging.reading import read_corpus
 from export.release import base_path
-from serving import clients, locations
-from serving.runners.runner import Model
+from serving import locations, opening
+from serving.runners.runner import Runner
 
 SWAPS = 20
 ROUNDS = 25
 REQUESTS = 32
 
 
-def latencies(model: Model, requests: Sequence[dict[str, np.ndarray]]) -> list[float]:
+def latencies(model: Runner, requests: Sequence[dict[str, np.ndarray]]) -> list[float]:
     times = []
     for request in requests:
         start = time.perf_counter()
@@ -36,7 +36,7 @@ def latencies(model: Model, requests: Sequence[dict[str, np.ndarray]]) -> list[f
     return times
 
 
-def speed_rows(models: dict[str, Model]) -> Iterator[list[object]]:
+def speed_rows(models: dict[str, Runner]) -> Iterator[list[object]]:
     corpus, rng = read_corpus(data("wmt16-en-de/dev")), np.random.default_rng(0)
     texts = {"source": np.array(corpus.sources, object), "translation": np.array(corpus.translations, object)}
     for batch, callers in ((1, 1), (64, 1), (64, 4)):
@@ -59,7 +59,7 @@ def speed_rows(models: dict[str, Model]) -> Iterator[list[object]]:
             yield [name, batch, callers, f"{p50:.1f}", f"{p99:.1f}", f"{rate:,.0f}", f"{share:.0%}"]
 
 
-def memory_rows(pid: int, log: IO[str], base: Path, model: Model) -> Iterator[list[object]]:
+def memory_rows(pid: int, log: IO[str], base: Path, model: Runner) -> Iterator[list[object]]:
     request = {"source": np.array(["a"] * 64, object), "translation": np.array(["b c"] * 64, object)}
     for swap in range(1, SWAPS + 1):
         with base_path.staged(base / "1", base) as copy:
@@ -83,8 +83,8 @@ def main(run: str) -> None:
                 assert server.stderr
                 address = next(line for line in server.stderr if line.startswith("Listening")).split()[-1]
                 models = {
-                    "in process": clients.load(run).model,
-                    "gRPC": clients.load(f"grpc://{address}/default").model,
+                    "in process": opening.load(run).model,
+                    "gRPC": opening.load(f"grpc://{address}/default").model,
                 }
                 models["in process"].warm_up()
                 header = ["", "batch", "callers", "p50 ms", "p99 ms", "segments a second", "of in process"]

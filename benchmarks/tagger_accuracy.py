@@ -8,21 +8,22 @@ from collections.abc import Sequence
 from benchmarks import crf
 from benchmarks.common import data, print_table
 from configs.tagger import NAMED
-from corpora.tagging.public import PAIRS
+from corpora.tagging.public.mlqe_pe import PAIRS
 from corpora.tagging.reading import read_corpus
 from corpora.tagging.segments import Corpus
 from export.signatures import LiveModel
 from serving.clients.tagger import TaggerClient
 from serving.evaluation import tagging
-from trainers.tagging import training
+from trainers.tagger import fit
+from trainers.tagging.preparation import prepare
 
 SIZES = (300, 2000)
 
 
 def row(name: str, train: Corpus, dev: Corpus | None, test: Corpus, crf_metric: str) -> Sequence[object]:
     """The CRF is tuned for the metric that its corpus is judged by. The tagger's settings never change."""
-    train, [dev] = training.prepare([train], [dev] if dev else [], NAMED["default"])
-    client = TaggerClient(LiveModel(training.fit(train, dev, NAMED["default"])[0]))
+    train, [dev] = prepare([train], [dev] if dev else [], NAMED["default"])
+    client = TaggerClient(LiveModel(fit(train, [dev], NAMED["default"])[0]))
     ours = tagging.judge_tagger(client, test).scores()
     theirs = crf.scores([train, dev, test], crf.RICH, crf_metric)["tuned"][1]
     return [

@@ -16,7 +16,7 @@ from benchmarks.copies import write_copies
 from corpora import writing
 from corpora.tagging.reading import read_corpus
 from corpora.tagging.segments import split_at_spaces
-from serving import clients
+from serving import opening
 
 COPIES = 10
 
@@ -76,7 +76,7 @@ def tagging_rows(folder: Path) -> Iterator[list[object]]:
     yield ["crfsuite", f"{words / baseline:,.0f}", "1.00"]
     for name in ("paper", "default"):
         for ending in (".tags", ".jsonl"):
-            tagger, output = clients.load(folder / name), folder / f"out{ending}"
+            tagger, output = opening.load(folder / name), folder / f"out{ending}"
             seconds = best_seconds(
                 lambda: writing.write_tags(tagger.tag_segments(read_corpus(unseen).segments, True), output)  # noqa: B023
             )

@@ -1,13 +1,16 @@
 """What all commands share: absl flags, a quick `--help`, and one message for a user's mistake."""
 
+import contextlib
 import gc
 import io
 import logging
 import os
 import re
+import signal
 import sys
 import textwrap
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from typing import NoReturn
 
 from absl import flags
@@ -20,7 +23,8 @@ _LIST_MARKS = "[']"
 # As the last argument, it takes whatever flags the command does not know.
 OTHER_FLAGS = "[FLAG]..."
 USER_MISTAKE = 2
-INTERRUPTED = 130
+# As a shell reports SIGINT and SIGPIPE.
+INTERRUPTED, CUT_SHORT = 130, 141
 
 
 def quiet_tensorflow() -> None:
@@ -64,13 +68,15 @@ def run(
     log.handlers = [logging.StreamHandler()]
     log.setLevel(logging.INFO)
     log.propagate = False
+    _unwind_on_signals()
+    status = None
     try:
         status = main(*_parse(given, values, arguments))
         sys.stdout.flush()
-    except BrokenPipeError:
+    except BrokenPipeError as error:
         # The reader has what it wanted, as with `| head`. Python would complain again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 0
+        status = status or (CUT_SHORT if isinstance(error, _GateCutShort) else 0)
     except (UserError, OSError) as error:
         named = isinstance(error, OSError) and error.filename is not None
         message = f"{error.filename}: {error.strerror}." if named else error  # type: ignore[union-attr]
@@ -80,6 +86,28 @@ def run(
         print("Interrupted.", file=sys.stderr)
         status = INTERRUPTED
     sys.exit(status or 0)
+
+
+class _GateCutShort(BrokenPipeError):
+    pass
+
+
+@contextlib.contextmanager
+def gate(is_gate: bool = True) -> Iterator[None]:
+    """Wraps work whose exit status is a verdict, which must not be a pass if its reader stops early."""
+    try:
+        yield
+    except BrokenPipeError as error:
+        raise _GateCutShort if is_gate else error from None
+
+
+def _unwind_on_signals() -> None:
+    """By default these end the process at once, and leave its partial outputs behind."""
+    if threading.current_thread() is threading.main_thread():
+        for name in ("SIGTERM", "SIGHUP"):
+            number = getattr(signal, name, None)
+            if number and signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def _parse(given: list[str], values: flags.FlagValues, arguments: Sequence[str]) -> list[str]:

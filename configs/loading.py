@@ -5,7 +5,7 @@ import math
 import typing
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import yaml
 
@@ -20,20 +20,45 @@ def resolve(
 ) -> Config:
     """Returns the named config or the one in a YAML file, with `KEY=VALUE` settings and the seed on top.
 
-    A file may leave keys out; they keep the values of `named["default"]`.
+    The keys that a file leaves out have the values that suit its model.
     """
+    given: list[_Setting] = []
     if choice in named:
         config = named[str(choice)]
-    elif Path(choice).is_file():
-        config = updated(named["default"], read_settings(Path(choice)), str(choice))
-    else:
+    elif not Path(choice).is_file():
         raise UserError(f"--config {choice}: no such config or file. {suggestion(str(choice), named)}")
+    elif "format_version" in (values := read_settings(Path(choice))):
+        # A stored config is complete, so it has every key whether its model reads it or not.
+        del values["format_version"]
+        config = updated(named["default"], values, str(choice))
+    else:
+        config, given = named["default"], [_Setting(*item, str(choice)) for item in values.items()]
     for setting in settings:
         key, equals, value = setting.partition("=")
         if not equals:
             raise UserError(f"--set {setting}: write it as KEY=VALUE.")
-        config = updated(config, {key.strip(): value.strip()}, f"--set {setting}")
+        given.append(_Setting(key.strip(), value.strip(), f"--set {setting}"))
+    config = _chosen(config, given)
     return config if seed is None else updated(config, {"seed": seed}, "--seed")
+
+
+class _Setting(NamedTuple):
+    key: str
+    value: str
+    origin: str
+
+
+def _chosen(config: Config, given: Sequence[_Setting]) -> Config:
+    """A change of model brings that model's own defaults, and no setting may go unread."""
+    new: Any = config
+    for key, value, origin in given:
+        new = updated(new, {key: value}, origin)
+    keys = {setting.key for setting in given}
+    new = dataclasses.replace(new, **{k: v for k, v in new.defaults_after(config).items() if k not in keys})
+    for key, _, origin in given:
+        if reason := new.unread().get(key):
+            raise UserError(f"{origin}: {key} has no effect with {reason}. Leave it out.")
+    return new
 
 
 def updated(config: Config, values: Mapping[str, object], origin: str) -> Config:
@@ -51,22 +76,30 @@ def to_yaml(config: Any) -> str:
     return yaml.safe_dump({"format_version": FORMAT_VERSION, **dataclasses.asdict(config)}, sort_keys=False)
 
 
-def read_settings(path: Path) -> dict[str, str]:
-    """Returns a config file's values as typed, once its format version is known to be readable."""
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Returns a file's keys, with every value as it was typed."""
     try:
         values = yaml.load(path.read_bytes(), Loader=yaml.BaseLoader) or {}
     except (yaml.YAMLError, RecursionError) as error:
         raise UserError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from error
-    if not isinstance(values, dict) or not all(isinstance(value, str) for value in values.values()):
+    if not isinstance(values, dict):
+        raise UserError(f"{path}: must hold one `key: value` a line.")
+    return values
+
+
+def read_settings(path: Path) -> dict[str, str]:
+    """Returns a config file's values as typed, once its format version is known to be readable."""
+    values = read_yaml(path)
+    if not all(isinstance(value, str) for value in values.values()):
         raise UserError(f"{path}: a config holds one `key: value` a line, with no lists or nesting.")
-    check_format(values.pop("format_version", FORMAT_VERSION), path)
+    check_format(values.get("format_version", FORMAT_VERSION), path)
     return values
 
 
 def check_format(version: object, path: Path) -> None:
-    if str(version) != str(FORMAT_VERSION):
+    if str(version) not in map(str, range(1, FORMAT_VERSION + 1)):
         raise UserError(
-            f"{path}: has format version {version}, and this release reads version {FORMAT_VERSION}. "
+            f"{path}: has format version {version}, and this release reads up to version {FORMAT_VERSION}. "
             "Upgrade postedit."
         )
 

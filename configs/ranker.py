@@ -33,6 +33,16 @@ class RankerConfig:
     # "best" keeps the epoch with the lowest dev loss. "refit" trains once more, on the held-out part too.
     keep: Literal["best", "last", "refit"] = "refit"
 
+    def defaults_after(self, before: "RankerConfig") -> dict[str, object]:
+        """No setting of the ranker brings others with it."""
+        return {}
+
+    def unread(self) -> dict[str, str]:
+        """Maps each key that this model does not read to the setting that makes it so."""
+        if self.tower != "residual_lstm":
+            return {"worker_l2": f"tower={self.tower}"}
+        return {} if self.workers else {"worker_l2": "workers=false"}
+
 
 _PAPER = RankerConfig(
     antisymmetric=False, text=False, epochs=30, l2=0.0, worker_l2=0.0, tower_l2=0.0, keep="best"

@@ -10,6 +10,7 @@ from configs.errors import UserError, suggestion
 COLUMNS = (
     *("id", "source", "translation", "post_edit", "sentence_id", "text", "translation_id", "parent_id"),
     *("worker", "seconds", "peer_rating", "timestamp", "document_id", "rank", "score"),
+    *("verdict", "human_score", "errors", "category", "severity", "rater"),
 )
 
 
@@ -20,23 +21,29 @@ class Reading:
     columns: Mapping[str, str] = dataclasses.field(default_factory=dict)
     source_language: str = ""
     target_language: str = ""
+    # The file with the source texts, for a file of one language.
+    source_file: str = ""
+    # Whether --encoding was given, be it as UTF-8.
+    encoding_given: bool = False
+
+    @property
+    def overrides_declarations(self) -> bool:
+        return self.encoding_given or self.encoding != "utf-8"
 
 
 PLAIN = Reading()
 
 
-def define_encoding(values: flags.FlagValues) -> None:
-    flags.DEFINE_string("encoding", "utf-8", "The encoding of the text files read.", flag_values=values)
-
-
 def define(values: flags.FlagValues) -> None:
-    define_encoding(values)
+    flags.DEFINE_string("encoding", "utf-8", "The encoding of the text files read.", flag_values=values)
     text = "NAME=YOURS: your table's own name for a column, as in translation=Target. Repeatable."
     flags.DEFINE_multi_string("column", [], text, flag_values=values)
     for side in ("source", "target"):
         flags.DEFINE_string(
-            f"{side}_language", "", f"The {side}'s language in a TMX file.", flag_values=values
+            f"{side}_language", "", f"The {side}'s language, where files do not tell.", flag_values=values
         )
+    text = "The source of a file of one language, where its name does not tell."
+    flags.DEFINE_string("source_file", "", text, flag_values=values)
 
 
 def from_flags(values: flags.FlagValues) -> Reading:
@@ -50,4 +57,5 @@ def from_flags(values: flags.FlagValues) -> Reading:
                 f"--column {setting}: postedit reads no column {name!r}. {suggestion(name, COLUMNS)}"
             )
         columns[name] = own
-    return Reading(values.encoding, columns, values.source_language, values.target_language)
+    sides = values.source_language, values.target_language, values.source_file
+    return Reading(values.encoding, columns, *sides, encoding_given=bool(values["encoding"].present))

@@ -5,6 +5,13 @@ from typing import Literal
 
 from configs.fields import seed_field, within
 
+_OF_ANY_ENCODER = ("encoder_epochs", "encoder_learning_rate")
+_OF_CONVOLUTIONS = ("embedding_size", "embed_from", "units", "dropout")
+_OF_PRETRAINED = (
+    *("backbone", "start_from", "layers", "adapted_layers", "lora_rank", "window", "batch_pieces"),
+    *("encoder_steps", "bfloat16", "head_segments", "dev_segments"),
+)
+
 
 @dataclasses.dataclass(frozen=True)
 class TaggerConfig:
@@ -27,12 +34,12 @@ class TaggerConfig:
     encoder_learning_rate: float = within(0.003, 1e-6, 1)
 
     # The pretrained encoder.
-    backbone: str = "FacebookAI/xlm-roberta-base"
+    backbone: str = "sentence-transformers/LaBSE"
     start_from: str = "auto"
     layers: int = within(10, 1, 100)
     adapted_layers: int = within(8, 0, 100)
-    lora_rank: int = within(16, 1, 256)
-    window: int = within(256, 32, 512)
+    lora_rank: int = within(32, 1, 256)
+    window: int = within(512, 32, 512)
     batch_pieces: int = within(800, 32)
     encoder_steps: int = within(1200, 1)
     bfloat16: bool = True
@@ -53,6 +60,20 @@ class TaggerConfig:
     head_epochs: int = within(2, 1)
     head_learning_rate: float = within(0.05, 1e-6, 1)
     l2: float = within(2.0, 0)
+
+    def defaults_after(self, before: "TaggerConfig") -> dict[str, object]:
+        """Returns the values that come with a change of encoder."""
+        usual = NAMED["encoder" if self.encoder == "pretrained" else "default"]
+        return {key: getattr(usual, key) for key in _OF_ANY_ENCODER} if self.encoder != before.encoder else {}
+
+    def unread(self) -> dict[str, str]:
+        """Maps each key that this model does not read to the setting that makes it so."""
+        keys = {
+            "none": (*_OF_ANY_ENCODER, "warm_start", *_OF_CONVOLUTIONS, *_OF_PRETRAINED),
+            "convolutional": _OF_PRETRAINED,
+            "pretrained": (*_OF_CONVOLUTIONS, "folds", "word_classes", "sample_words"),
+        }[self.encoder]
+        return dict.fromkeys(keys, f"encoder={self.encoder}")
 
 
 NAMED = {

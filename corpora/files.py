@@ -4,7 +4,7 @@ import contextlib
 import math
 import os
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TextIO
 
@@ -98,3 +98,14 @@ def flush(path: Path) -> None:
     for file in filter(Path.is_file, [path, *path.rglob("*")]):
         with file.open("rb+") as stream:
             os.fsync(stream.fileno())
+
+
+def output_path(name: str, endings: Sequence[str], inputs: Iterable[str | Path] = ()) -> Path:
+    """Checks an `--output` before any work is done. `inputs` are files that it would lose data to replace."""
+    path = Path(name)
+    if path.suffix.lower() not in endings:
+        raise UserError(f"{name}: cannot write this format. End the name in {', '.join(endings)}.")
+    check_writable(path)
+    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in inputs):
+        raise UserError(f"{name}: is an input of this command, and would be lost. Choose another --output.")
+    return path

@@ -2,8 +2,11 @@
 
 import zlib
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
+
+Row = TypeVar("Row")
 
 
 def shuffled_groups(keys: Sequence[str], seed: int) -> np.ndarray:
@@ -18,3 +21,8 @@ def held_out(keys: Sequence[str], share: float, seed: int) -> np.ndarray:
     groups = shuffled_groups(keys, seed)
     count = groups.max() + 1
     return groups < max(1, min(round(count * share), count - 1))
+
+
+def sample(rows: Sequence[Row], most: int, seed: int) -> list[Row]:
+    """Returns a random choice, in the order of the input."""
+    return [rows[i] for i in np.sort(np.random.default_rng(seed).permutation(len(rows))[:most])]

@@ -4,6 +4,9 @@ import re
 
 from configs.limits import MAX_CHARACTERS
 
+# The scripts that are written without spaces, as the inside of a character class for RE2 or `regex`.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
+
 
 def text_fault(text: str) -> str | None:
     """Returns why no model can take `text`, as the end of a message, or None if it is fine."""

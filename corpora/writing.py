@@ -2,26 +2,14 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from configs.errors import UserError
-from corpora.files import check_writable, replacing
+from corpora.files import replacing
 from corpora.tables import json_lines
 
 TAG_ENDINGS = (".jsonl", ".tags", ".hter")
-
-
-def output_path(name: str, endings: Sequence[str], inputs: Iterable[str | Path] = ()) -> Path:
-    """Checks an `--output` before any work is done. `inputs` are files that it would lose data to replace."""
-    path = Path(name)
-    if path.suffix.lower() not in endings:
-        raise UserError(f"{name}: cannot write this format. End the name in {', '.join(endings)}.")
-    check_writable(path)
-    if path.exists() and any(Path(file).exists() and path.samefile(file) for file in inputs):
-        raise UserError(f"{name}: is an input of this command, and would be lost. Choose another --output.")
-    return path
 
 
 def write_tags(records: Iterable[Mapping[str, Any]], path: Path) -> None:

@@ -13,31 +13,38 @@ import tensorflow as tf
 from tensorflow_serving.apis import prediction_log_pb2
 
 from configs.limits import FORMAT_VERSION
-from export import warm_up
+from corpora import trained_on
 from export.signatures import LiveModel
-from models.pretrained_tagger import PretrainedTagger
-from serving.locations import MODEL_CARD, WARM_UP
+from models.pretrained_tagger.sentence_pieces import SentencePieceCutter
+from serving.locations import MODEL_CARD, TRAINED_ON, WARM_UP
 from serving.runners import tensors
 
 
 def write_saved_model(
-    live: LiveModel, path: Path, data: Mapping[str, object], metrics: Mapping[str, object]
+    live: LiveModel, path: Path, data: Mapping[str, object], metrics: Mapping[str, object], rows: np.ndarray
 ) -> None:
-    """`data` holds the fingerprints of the corpora, and `metrics` the dev scores, for the card."""
+    """`data` holds the fingerprints of the corpora, and `metrics` the dev scores, for the card.
+
+    `rows` are the hashes of the rows that it was trained on.
+    """
     signatures = {name: function.get_concrete_function() for name, function in live.functions.items()}
     # A bare module stores each weight once. Tracking Keras's wrappers instead breaks TF Serving's loader.
     module = tf.Module()
     module.weights = list({id(v): v for function in signatures.values() for v in function.variables}.values())
-    parts = [live.model, *live.model.layers]
-    module.tokenizers = [part.cutter.tokenizer for part in parts if isinstance(part, PretrainedTagger)]
+    layers = [
+        *live.model.layers,
+        *(inner for layer in live.model.layers for inner in getattr(layer, "layers", ())),
+    ]
+    module.tokenizers = [layer.tokenizer for layer in layers if isinstance(layer, SentencePieceCutter)]
     options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     tf.saved_model.save(module, str(path), signatures, options)
     (path / WARM_UP).parent.mkdir(exist_ok=True)
     with tf.io.TFRecordWriter(str(path / WARM_UP)) as writer:
-        for signature, inputs in warm_up.requests(live.kind):
+        for signature, inputs in live.examples.items():
             log = prediction_log_pb2.PredictionLog()
             log.predict_log.request.CopyFrom(tensors.predict_request(signature, inputs))
             writer.write(log.SerializeToString())
+    trained_on.write(rows, path / TRAINED_ON)
     card = {
         "format_version": FORMAT_VERSION,
         "kind": live.kind,

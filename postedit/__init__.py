@@ -3,7 +3,11 @@
 Importing this package is quick: TensorFlow is imported when a model is first loaded or trained.
 """
 
-from configs.errors import UserError
-from postedit.api import load, train_ranker, train_tagger
+from postedit import clashes
+
+clashes.check(clashes.TO_RUN)
+
+from configs.errors import UserError  # noqa: E402
+from postedit.api import load, train_ranker, train_tagger  # noqa: E402
 
 __all__ = ["UserError", "load", "train_ranker", "train_tagger"]

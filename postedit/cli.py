@@ -8,8 +8,15 @@ from configs.errors import suggestion
 
 # Each command's module.
 COMMANDS = {
-    name: name + "_" * (name == "import")
-    for name in ("tag", "rank", "label", "evaluate", "import", "simulate", "demo")
+    "check": "check",
+    "apply": "apply",
+    "tag": "tag",
+    "rank": "rank",
+    "label": "label",
+    "evaluate": "evaluate",
+    "import": "import_",
+    "simulate": "simulate",
+    "demo": "demo",
 }
 
 

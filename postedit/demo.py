@@ -12,7 +12,9 @@ from corpora.splits import held_out
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from corpora.tagging.segments import Corpus, Segment
 from postedit import views
-from serving import clients, locations
+from serving import locations, opening
+from serving.clients.ranker import RankerClient
+from serving.clients.tagger import TaggerClient
 from serving.embedded import model_config
 from serving.embedded.server import Server
 from serving.presets.cache import FIRST_USE
@@ -46,7 +48,7 @@ def show_preset() -> None:
     views.heading(f"The {name} preset needs no training. It {FIRST_USE}; --nopreset leaves it out.")
     segments = [Segment(str(number), *texts) for number, texts in enumerate(_PLAIN_ERRORS, start=1)]
     try:
-        with clients.load(name) as client:
+        with opening.load(name, TaggerClient) as client:
             views.show_tags(client.review(segments, tokenized=False))
     except UserError as error:
         views.heading(f"Going on without it: {error}")
@@ -63,17 +65,17 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
         [model_config.model_entry(name, folder / name / "export") for name in ("tagger", "ranker")]
     ) as server:
         views.heading(f"Tags from grpc://{server.address}/tagger (dev F1-MULT {scores['f1_mult']:.2f})")
-        with clients.load(f"grpc://{server.address}/tagger") as client:
+        with opening.load(f"grpc://{server.address}/tagger", TaggerClient) as client:
             views.show_tags(client.review(dev.segments[:_SHOWN_SEGMENTS], dev.tokenized))
         views.heading(
             f"Rankings from grpc://{server.address}/ranker (simulated dev accuracy {scores['accuracy']:.2f})"
         )
-        with clients.load(f"grpc://{server.address}/ranker") as client:
+        with opening.load(f"grpc://{server.address}/ranker", RankerClient) as ranking:
             # A translation that needed no editing would give a ranking of duplicates.
             flawed = dev.having(
                 [s for s in dev.segments if s.post_edit not in (None, s.translation)] or dev.segments
             )
             fresh = trails.from_frame(simulate(flawed, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
             views.show_rankings(
-                fresh.sentences, rankings.all_versions(fresh, client.predict(fresh.sentences))
+                fresh.sentences, rankings.all_versions(fresh, ranking.predict(fresh.sentences))
             )

@@ -13,10 +13,17 @@ from rich.text import Text
 
 from corpora.ranking.trails import Sentence
 from corpora.tables.table import canonical
+from corpora.tagging.routing import FLAGS
 from corpora.tagging.segments import Reviewed
 from postedit.reports import marks
+from serving.evaluation import trade_offs
 
+_MARKS = {"major": ("[[{}]]", "bold red"), "minor": ("[{}]", "yellow"), "bad": ("[{}]", "bold red")}
 METRIC_NAMES = {
+    "auc": "wrong or right, AUC",
+    "caught": "caught at 5% false alarms",
+    "span_f1": "spans, F1",
+    "score_spearman": "human score, Spearman",
     "f1_bad": "F1-BAD",
     "f1_ok": "F1-OK",
     "f1_mult": "F1-MULT",
@@ -38,21 +45,32 @@ def heading(text: str) -> None:
 
 
 def show_tags(reviewed: Iterable[Reviewed]) -> None:
-    """BAD words are in brackets as well as red, for those who cannot see the colour. [+] is a BAD gap."""
+    """Marks are in brackets as well as in colour: [[major]], [minor or BAD], and [+] for a BAD gap."""
     console = Console(soft_wrap=True)
     for segment, record in reviewed:
-        # A PO file's id is mostly its source.
-        name = segment.id.replace(segment.source, "") if len(segment.source) > 3 else segment.id
-        head = "  ".join(filter(None, [name, f"HTER {record['hter']:.2f}", record.get("route")]))
-        source = _marked(marks.runs(segment.source, record, "source_"), "dim", "yellow")
-        console.print(_plain(f"{head}  ", "dim") + source)
-        console.print(Text("  ") + _marked(marks.runs(segment.translation, record), "", "bold red"))
+        head = [_plain(marks.short_id(segment), "dim")]
+        if marks.is_likely_wrong(record):
+            head.append(_plain(f"likely wrong {record['error_probability']:.2f}", "bold red"))
+        elif "error_probability" in record:
+            head.append(
+                _plain(f"ok {record['error_probability']:.2f}", "dim" if record["checks"] else "green")
+            )
+        head += [_plain(text, "dim") for text in (f"HTER {record['hter']:.2f}", record.get("route", ""))]
+        console.print(Text("  ").join(filter(None, head)))
+        for side, style in (("source", "dim"), ("translation", "")):
+            console.print(
+                Text("  ") + marked(getattr(segment, side), marks.leading_marks(record, side), style)
+            )
         if record["checks"]:
             console.print(_plain(f"  ! {', '.join(record['checks'])}", "red"))
 
 
-def _marked(runs: Iterable[tuple[str, bool]], style: str, mark: str) -> Text:
-    return Text().join(_plain(f"[{text or '+'}]", mark) if bad else _plain(text, style) for text, bad in runs)
+def marked(text: str, found: Iterable[marks.Mark], style: str = "") -> Text:
+    parts = []
+    for part, mark in marks.pieces(text, found):
+        frame, own = _MARKS[mark.kind] if mark else ("{}", style)
+        parts.append(_plain(frame.format(part or "+"), own))
+    return Text().join(parts)
 
 
 def show_rankings(sentences: Iterable[Sentence], ranked: pd.DataFrame) -> None:
@@ -79,7 +97,8 @@ def show_frame(frame: pd.DataFrame, columns: Sequence[str]) -> None:
 def show_report(report: Mapping[str, Any]) -> None:
     compared = report.get("difference", {})
     rows = []
-    for key, name in METRIC_NAMES.items():
+    for key in dict.fromkeys(key for model in report["models"] for key in model["scores"]):
+        name = METRIC_NAMES.get(key, key)
         scores = [model["scores"].get(key) for model in report["models"]]
         change = [_with_interval(compared[key]), f"{compared[key]['p']:.3f}"] if key in compared else []
         if any(scores):
@@ -90,12 +109,18 @@ def show_report(report: Mapping[str, Any]) -> None:
         rows,
     )
     for model in report["models"]:
-        if "routing" in model:
-            _show_routing(model["model"], model["routing"])
+        for routing in routings(model):
+            _show_routing(model["model"], routing)
+
+
+def routings(model: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    return [model[key] for key in trade_offs.KEYS.values() if key in model]
 
 
 def _show_routing(model: str, routing: Mapping[str, Any]) -> None:
-    heading(f"{model}: a segment is flawed if its real HTER is above {routing['acceptable_hter']:g}")
+    most = routing["acceptable_hter"]
+    flawed = "it was rated wrong" if most is None else f"its real HTER is above {most:g}"
+    heading(f"{model}, by {routing['by']}: a segment is flawed if {flawed}")
     shares = ("shipped", "risk", "risk_high", "let_through")
     _show_table(
         ["threshold", "shipped", "flawed, of those", "at most (95%)", "of all flawed"],
@@ -105,15 +130,15 @@ def _show_routing(model: str, routing: Mapping[str, Any]) -> None:
 
 def advice(routing: Mapping[str, Any]) -> str:
     """Says in a sentence which threshold keeps to the risk that was named."""
-    start = f"For a risk of {routing['risk']:.1%},"
+    start, flag = f"For a risk of {routing['risk']:.1%},", FLAGS[routing["by"]]
     if row := routing["safe"]:
-        return f"{start} use --threshold {row['threshold']}. It ships {row['shipped']:.1%} of this sample."
+        return f"{start} use {flag} {row['threshold']}. It ships {row['shipped']:.1%} of this sample."
     if row := routing["on_sample"]:
         return (
-            f"{start} no threshold is sure. --threshold {row['threshold']} keeps to it on this sample and "
+            f"{start} no threshold is sure. {flag} {row['threshold']} keeps to it on this sample and "
             f"ships {row['shipped']:.1%}, but that is too few to rely on. Post-edit a larger sample."
         )
-    return f"{start} no threshold will do. Raise --risk or --acceptable_hter, or train on your post-edits."
+    return f"{start} no {flag} will do. Raise --risk or --acceptable_hter, or train on your post-edits."
 
 
 def _with_interval(score: Mapping[str, float]) -> str:

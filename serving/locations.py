@@ -8,9 +8,16 @@ from configs.loading import check_format
 
 PRESETS = Path(__file__).with_name("presets")
 DEFAULT_RANKER, DEFAULT_TAGGER = "crowd", "multilingual"
-ADAPTER = "adapter.npz"
+ADAPTER = "adapter.safetensors"
 WARM_UP = "assets.extra/tf_serving_warmup_requests"
+TRAINED_ON = "assets.extra/trained_on.hashes"
 MODEL_CARD = "assets.extra/model_card.json"
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_cache_path("postedit")
 
 
 def versions(base_path: Path) -> dict[int, Path]:
@@ -65,6 +72,12 @@ def saved_model(model: str | Path) -> Path:
     if (path / "unfinished").is_dir():
         raise UserError(f"{model}: this run is not finished. Repeat its training command to finish it.")
     raise UserError(f"{model}: holds no SavedModel. Give a RUN folder, a SavedModel or a base path.")
+
+
+def trained_on_file(model: str | Path) -> Path:
+    """Returns the file with the hashes of a model's training rows. A preset need not be whole."""
+    shipped = stored(model) / Path(TRAINED_ON).name
+    return shipped if shipped.exists() else saved_model(model) / TRAINED_ON
 
 
 def check_card(path: Path) -> None:

@@ -1,6 +1,8 @@
 """Small runs that the whole suite shares, trained once on the model-written example corpus."""
 
+import dataclasses
 import importlib
+import json
 import logging
 import os
 import shutil
@@ -10,14 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import hypothesis
-import numpy as np
 import pytest
 
 import postedit
 from configs.command_line import quiet_tensorflow
 from corpora.ranking.simulation import Crowd, simulate
 from corpora.tables import write_table
+from corpora.tagging.generated import marking
 from corpora.tagging.reading import EXAMPLE, read_corpus
+from tests.backbones import write_backbone
 
 quiet_tensorflow()
 hypothesis.settings.register_profile(
@@ -35,23 +38,47 @@ def crowd_file(tmp_path_factory):
     return path
 
 
+def _example_with_errors(path, rows):
+    """The post-edit's changes are taken for major errors."""
+    with path.open("w") as stream:
+        for s in rows:
+            found = marking.mistranslated("", s.source, s.translation, s.post_edit, None).errors
+            errors = [{"start": error.start, "end": error.end, "severity": "major"} for error in found]
+            row = {
+                "source": s.source,
+                "translation": s.translation,
+                "post_edit": s.post_edit,
+                "errors": errors,
+            }
+            print(json.dumps(row), file=stream)
+    return path
+
+
+@pytest.fixture(scope="session")
+def rated_file(tmp_path_factory):
+    return _example_with_errors(
+        tmp_path_factory.mktemp("rated") / "rated.jsonl", read_corpus(EXAMPLE).segments
+    )
+
+
+@pytest.fixture(scope="session")
+def unseen_file(tmp_path_factory):
+    """The example corpus, changed just enough to be new to the models that were trained on it."""
+    rows = [dataclasses.replace(s, source=f"{s.source} ...") for s in read_corpus(EXAMPLE).segments]
+    return _example_with_errors(tmp_path_factory.mktemp("unseen") / "unseen.jsonl", rows)
+
+
+@pytest.fixture(scope="session")
+def unseen_crowd(tmp_path_factory, unseen_file):
+    path = tmp_path_factory.mktemp("crowd") / "unseen.csv"
+    write_table(simulate(read_corpus(unseen_file), Crowd(ranked_share=1.0, workers=12)), path)
+    return path
+
+
 @pytest.fixture(scope="session")
 def tiny_encoder(tmp_path_factory):
-    """Returns the settings that put a small, random XLM-RoBERTa in the place of the real one."""
-    import keras
-    import keras_hub
-    import sentencepiece
-
-    folder = tmp_path_factory.mktemp("backbone")
-    keras.utils.set_random_seed(0)
-    backbone = keras_hub.models.XLMRobertaBackbone(402, 2, 2, 32, 64, max_sequence_length=64)
-    backbone.set_weights([w + np.random.normal(0, 0.05, w.shape) for w in backbone.get_weights()])
-    backbone.save_to_preset(str(folder))
-    texts = [text for s in read_corpus(EXAMPLE).segments for text in (s.source, s.translation, s.post_edit)]
-    with (folder / "sentencepiece.bpe.model").open("wb") as stream:
-        sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter(texts), model_writer=stream, vocab_size=400, minloglevel=2, num_threads=1
-        )
+    """Returns the settings that put a small, random BERT in the place of the real one."""
+    folder = write_backbone(tmp_path_factory.mktemp("backbone"))
     sizes = {"layers": 2, "adapted_layers": 1, "lora_rank": 4}
     return {"backbone": str(folder), "start_from": "none", "bfloat16": False, **sizes}
 
@@ -64,7 +91,7 @@ def runs(tmp_path_factory, crowd_file, request):
         "tagger": lambda out: postedit.train_tagger(EXAMPLE, out, iterations=2),
         "paper": lambda out: postedit.train_tagger(EXAMPLE, out, config="paper", iterations=3),
         "encoder": lambda out: postedit.train_tagger(
-            EXAMPLE,
+            request.getfixturevalue("rated_file"),
             out,
             config="encoder",
             iterations=2,

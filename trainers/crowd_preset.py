@@ -42,7 +42,7 @@ def main() -> None:
 
     from corpora.ranking import trails
     from corpora.ranking.simulation import Crowd, simulate
-    from corpora.tagging.public import PAIRS, read_public
+    from corpora.tagging.public.mlqe_pe import PAIRS, read_public
     from corpora.tagging.segments import Segment, detokenised
     from trainers.ranker.training import train_ranker
 

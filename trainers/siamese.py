@@ -10,6 +10,7 @@ from pathlib import Path
 from absl import flags
 
 from configs import command_line, loading, ranker, reading
+from export.release.data_files import Files
 from trainers.run import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
@@ -30,7 +31,14 @@ def main() -> None:
     dev = read_judged(FLAGS.dev, None, reading.from_flags(FLAGS)) if FLAGS.dev else None
     from trainers.ranker.training import train_ranker
 
-    trainer_flags.report(FLAGS.out, train_ranker(trails, dev, config, Path(FLAGS.out), FLAGS.overwrite))
+    files = Files(
+        [FLAGS.dev] if FLAGS.dev else [FLAGS.data],
+        reading.from_flags(FLAGS),
+        None if FLAGS.dev else FLAGS.votes,
+    )
+    trainer_flags.report(
+        FLAGS.out, train_ranker(trails, dev, config, Path(FLAGS.out), FLAGS.overwrite, files)
+    )
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 from absl import flags
 
 from configs import command_line, loading, processor, reading, tagger
+from export.release.data_files import Files
 from trainers.run import flags as trainer_flags
 
 FLAGS = flags.FlagValues()
@@ -33,7 +34,8 @@ def main() -> None:
     processor.prepare(config)
     from trainers.tagging.training import train_tagger
 
-    trainer_flags.report(FLAGS.out, train_tagger(train, dev, config, Path(FLAGS.out), FLAGS.overwrite))
+    files = Files([*FLAGS.train, *FLAGS.dev], reading.from_flags(FLAGS))
+    trainer_flags.report(FLAGS.out, train_tagger(train, dev, config, Path(FLAGS.out), FLAGS.overwrite, files))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Builds TRAILS from the places where edit histories live. The ending of a file's name picks its reader."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,8 +11,10 @@ from configs.reading import Reading
 from corpora import localisation
 from corpora.histories import git, weblate, xliff
 from corpora.histories.history import History
+from corpora.localisation.apps import naming
 
 _WEBLATE = (".json", ".jsonl")
+_log = logging.getLogger("postedit")
 _COLUMNS = [
     *("sentence_id", "source", "text", "translation_id", "parent_id", "worker", "origin", "timestamp"),
     *("document_id", "unit", "is_current"),
@@ -35,14 +38,41 @@ def import_trails(paths: Sequence[Path], reading: Reading) -> pd.DataFrame:
 
 
 def _histories(paths: Sequence[Path], reading: Reading) -> Iterator[History]:
+    pages = [path for path in paths if _is_weblate(path, reading)]
     for path in paths:
-        if localisation.format_of(path) is localisation.xliff:
-            yield from xliff.histories(path, reading)
-        elif localisation.format_of(path) is localisation.po:
-            yield from git.histories(path, reading)
-        elif path.suffix.lower() not in _WEBLATE:
+        if path in pages:
+            continue
+        if not localisation.format_of(path):
             raise UserError(
-                f"{path}: has no history. Give Weblate's .json pages, XLIFF, or a PO file under git."
+                f"{path}: has no history. Give Weblate's .json pages, XLIFF, or a localisation file under "
+                "git."
             )
-    if pages := [path for path in paths if path.suffix.lower() in _WEBLATE]:
+        if localisation.format_of(path) is not localisation.xliff:
+            yield from git.histories(path, reading)
+            continue
+        inside = xliff.histories(path, reading)
+        if git.is_tracked(path):
+            yield from map(_joined, git.histories(path, reading), inside)
+        else:
+            _log.info("%s: is not under git, so it has only the versions that it holds itself.", path)
+            yield from inside
+    if pages:
         yield from weblate.histories(pages, reading)
+
+
+def _is_weblate(path: Path, reading: Reading) -> bool:
+    """An app's strings are in JSON too, and have a language in their path."""
+    return path.suffix.lower() in _WEBLATE and not (
+        path.suffix.lower() == ".json" and naming.pairing(path, reading).source
+    )
+
+
+def _joined(committed: History, inside: History) -> History:
+    """Adds the versions that the file holds and no commit had. A lone commit tells nothing."""
+    if len(committed.versions) <= 1:
+        return inside
+    known = {version.text for version in committed.versions}
+    for text, _, credit in inside.versions:
+        if text not in known:
+            committed.add(text, -1, credit)
+    return committed

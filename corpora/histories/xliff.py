@@ -5,11 +5,10 @@ from pathlib import Path
 
 from configs.reading import Reading
 from corpora.histories.history import Credit, History
-from corpora.localisation import xliff, xml_units
+from corpora.localisation import xliff_units, xml_units
 from corpora.localisation.inline import MEMOQ, text_of
-from corpora.localisation.tmx import XML_LANG
-from corpora.localisation.xliff import Part
-from corpora.localisation.xml_units import Element
+from corpora.localisation.xliff_units import Part
+from corpora.localisation.xml_units import XML_LANG, Element
 
 Phases = dict[tuple[int, str], Credit]
 Found = tuple[str, Credit, bool]
@@ -21,9 +20,9 @@ def histories(path: Path, reading: Reading) -> Iterator[History]:
         (_file(phase).start, phase.get("phase-name")): Credit(
             *map(phase.get, ("contact-name", "process-name", "date"))
         )
-        for phase in xml_units.elements(path, reading.encoding, "xliff", ["phase"])
+        for phase in xml_units.elements(path, reading, ["xliff"], ["phase"])
     }
-    for unit, parts in xliff.units(path, reading):
+    for unit, parts in xliff_units.units(path, reading):
         for part in parts:
             history = History(part.segment.source, str(path), part.segment.id)
             found = [*_alternatives(unit, part, phases, len(parts)), *_of_tools(unit, part, len(parts))]
@@ -73,7 +72,9 @@ def _alternatives(unit: Element, part: Part, phases: Phases, count: int) -> Iter
         if source and not _same(source, part.segment.source, text_of(unit.first("source"))):
             continue
         for target in other.all("target"):
-            own = xliff.marks(target).get(part.name) or (target if other.get("mid") or count == 1 else None)
+            own = xliff_units.marks(target).get(part.name) or (
+                target if other.get("mid") or count == 1 else None
+            )
             if own and (target.get(XML_LANG) or language).lower().startswith(language):
                 credit = _phase(phases, target, other)
                 origin = other.get("origin") or credit.origin or kind

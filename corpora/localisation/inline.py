@@ -3,10 +3,13 @@
 A pair of codes is `<g1>` and `</g1>`, and one that stands alone is `<x1/>`, after the code's own id.
 """
 
+import collections
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from xml.sax.saxutils import escape
 
+from corpora.localisation.xml_splicing import Splicer
 from corpora.localisation.xml_units import Element
 
 MEMOQ = "MQXliff"
@@ -16,37 +19,80 @@ _ALONE = {"x", "ph", "it", "ut"}
 
 def text_of(element: Element | None, untracked: bool = False) -> str:
     """With `untracked`, it is the text as it was before its tracked changes."""
-    return "".join(_spelled(element, "ins" if untracked else "del", {})) if element else ""
+    return (
+        "".join(text for text, _ in _spelled(element, "ins" if untracked else "del", {})) if element else ""
+    )
 
 
 def is_protected(element: Element) -> bool:
     """Whether all of its text is marked as not to be translated."""
     if element.get("mtype") == "protected" or element.get("translate") == "no":
         return True
-    texts = [part for part in element.content if (part if isinstance(part, str) else text_of(part)).strip()]
-    return bool(texts) and all(isinstance(part, Element) and is_protected(part) for part in texts)
+    # XLIFF 2 also marks a stretch by an empty element at each of its ends.
+    marked, texts = set(), []
+    for part in element.content:
+        if isinstance(part, Element) and part.name == "sm" and part.get("translate") == "no":
+            marked.add(part.get("id"))
+        elif isinstance(part, Element) and part.name == "em":
+            marked.discard(part.get("startRef"))
+        elif (part if isinstance(part, str) else text_of(part)).strip():
+            texts.append(bool(marked) or (isinstance(part, Element) and is_protected(part)))
+    return bool(texts) and all(texts)
 
 
-def _spelled(element: Element, left_out: str, opened: dict[str, str]) -> Iterator[str]:
+def as_markup(text: str, holders: Iterable[Element], splicer: Splicer) -> str:
+    """Spells a text with each code as the first of the `holders` that has it spells it."""
+    codes: dict[str, list[str]] = {}
+    for holder in holders:
+        own = collections.defaultdict(list)
+        for word, code in _spelled(holder, "del", {}):
+            if code:
+                own[word].append(
+                    splicer.tags_of(code)[word.startswith("</")]
+                    if code.name in _AROUND and not splicer.is_bare(code)
+                    else _alone(word, code, splicer)
+                )
+        codes = own | codes
+    parts = re.split(f"({'|'.join(map(re.escape, codes))})", text) if codes else [text]
+    for i in range(1, len(parts), 2):
+        spellings = codes[parts[i]]
+        parts[i] = spellings.pop(0) if len(spellings) > 1 else spellings[0]
+    parts[::2] = map(escaped, parts[::2])
+    return "".join(parts)
+
+
+def escaped(text: str) -> str:
+    return escape(text, {"\r": "&#13;"})
+
+
+def _alone(word: str, code: Element, splicer: Splicer) -> str:
+    """An empty pair, such as `<g id="1"/>`, may now have text between its halves."""
+    if code.name not in _AROUND:
+        return splicer.whole(code)
+    name = f"{code.prefix}:{code.name}" if code.prefix else code.name
+    return f"</{name}>" if word.startswith("</") else re.sub(r"\s*/>$", ">", splicer.whole(code))
+
+
+def _spelled(element: Element, left_out: str, opened: dict[str, str]) -> Iterator[tuple[str, Element | None]]:
+    """Yields text, and each code's word with its element."""
     for part in element.content:
         if isinstance(part, str):
-            yield part
+            yield part, None
         elif part.name in _AROUND:
-            yield from (f"<g{_label(part)}>", *_spelled(part, left_out, opened), f"</g{_label(part)}>")
+            yield f"<g{_label(part)}>", part
+            yield from _spelled(part, left_out, opened)
+            yield f"</g{_label(part)}>", part
         elif part.name in _OPENING:
             opened[_pair(part)] = _label(part)
-            yield f"<g{_label(part)}>"
+            yield f"<g{_label(part)}>", part
         elif part.name in _CLOSING:
-            yield f"</g{opened.get(_pair(part)) or _label(part)}>"
+            yield f"</g{opened.get(_pair(part)) or _label(part)}>", part
         elif part.name in _ALONE:
-            yield f"<x{_label(part)}/>"
+            yield f"<x{_label(part)}/>", part
         elif part.name == "cp":
             # XLIFF 2's spelling of a character that XML cannot hold.
-            yield (
-                chr(int(part.get("hex"), 16))
-                if re.fullmatch("0*[01]?[0-9A-Fa-f]", part.get("hex"))
-                else "\ufffd"
-            )
+            is_control = re.fullmatch("0*[01]?[0-9A-Fa-f]", part.get("hex"))
+            yield chr(int(part.get("hex"), 16)) if is_control else "\ufffd", part
         elif _tracked(part) != left_out:
             yield from _spelled(part, left_out, opened)
 
@@ -63,11 +109,13 @@ def _pair(code: Element) -> str:
 
 
 def _label(code: Element) -> str:
-    """A long id is shortened to a hash. A TMX code without `x` is known by what it stands for."""
-    name = code.get("startRef") or code.get("id") or code.get("x")
+    """A long name is shortened to a hash. A TMX code without `x` is known by the tag that it stands for."""
+    # Angular numbers its codes in each text anew, and names them by what they stand for.
+    named = next(
+        (own for own in map(code.get, ("equiv", "equivStart")) if re.fullmatch(r"[A-Z][A-Z_0-9]+", own)), ""
+    )
+    name = named or code.get("startRef") or code.get("id") or code.get("x")
     if re.fullmatch("[A-Za-z0-9]{1,8}", name):
         return name
-    native = name or "".join(
-        part for part in code.content if isinstance(part, str) and code.name not in _AROUND
-    )
-    return str(zlib.crc32(native.encode()) % 10_000)
+    native = "".join(part for part in code.content if isinstance(part, str) and code.name not in _AROUND)
+    return str(zlib.crc32((name or re.sub(r"(?s)^(</?[\w:-]+)\s.*", r"\1>", native)).encode()) % 10_000)

@@ -13,6 +13,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)|\\(\r\n|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}
+_ESCAPES = {sign: f"\\{letter}" for letter, sign in _ESCAPED.items()}
 _ESCAPED |= {"\n": "", "\r\n": ""}
 
 
@@ -22,6 +23,8 @@ class Entry:
     start: int = -1  # the offset of its first comment or keyword that is no translator's comment
     comments: list[re.Match[str]] = dataclasses.field(default_factory=list)
     fields: dict[str, list[str]] = dataclasses.field(default_factory=dict)
+    # For each keyword: its line, and where its strings start and end.
+    places: dict[str, list[int]] = dataclasses.field(default_factory=dict)
 
     def get(self, keyword: str) -> str:
         return "".join(self.fields.get(keyword, ()))
@@ -31,8 +34,9 @@ class Entry:
         return [self.get(keyword) for keyword in self.fields if keyword.startswith("msgstr")]
 
     @property
-    def fuzzy(self) -> bool:
-        return any(re.match(r"#[,!].*\bfuzzy\b", comment[0]) for comment in self.comments)
+    def flags(self) -> list[str]:
+        lines = (comment[0][2:] for comment in self.comments if comment[0].startswith(("#,", "#!", "#=")))
+        return [flag for line in lines for flag in re.split(r"[,\s]+", line) if flag]
 
 
 def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
@@ -43,12 +47,16 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
         if kind == "string":
             if not keyword:
                 raise UserError(f"{place}: a string follows no msgid or msgstr. Mend the entry.")
+            if not entry.fields[keyword]:
+                entry.places[keyword][1] = token.start()
+            entry.places[keyword][2] = token.end()
             entry.fields[keyword].append(_unescaped(token["string"], encoding))
             continue
         if keyword and not entry.fields[keyword]:
             raise UserError(f"{place}: {keyword} has no string. Mend the entry.")
         if keyword == "domain" or (keyword.startswith("msgstr") and not token[0].startswith("msgstr")):
-            yield from [entry] * (keyword != "domain")
+            if keyword != "domain":
+                yield entry
             entry, keyword = Entry(), ""
         if token[0].startswith("#~") and not keyword:
             entry = Entry()
@@ -62,6 +70,7 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
         if keyword not in allowed:
             raise UserError(f"{place}: found {keyword} where {' or '.join(allowed)} belongs. Mend the entry.")
         entry.fields[keyword], entry.line = [], entry.line or line
+        entry.places[keyword] = [line, 0, 0]
     if keyword.startswith("msgstr") and entry.fields[keyword]:
         yield entry
     elif keyword and keyword != "domain":
@@ -95,6 +104,13 @@ def _may_follow(keyword: str) -> tuple[str, ...]:
     }[keyword]
 
 
+def spelled(text: str, line_end: str) -> str:
+    """Returns the strings of one field. As gettext does, it starts a new line after each line break."""
+    escaped = "".join(_ESCAPES.get(sign, sign) for sign in text)
+    lines = re.findall(r"(?:[^\\]|\\[^n])*(?:\\n|\Z)", escaped, re.DOTALL)[:-1] or [""]
+    return line_end.join(f'"{line}"' for line in ([""] if len(lines) > 1 else []) + lines)
+
+
 def _unescaped(string: str, encoding: str) -> str:
     def replace(escape: re.Match[str]) -> str:
         if escape[2]:
@@ -104,4 +120,4 @@ def _unescaped(string: str, encoding: str) -> str:
         )
         return bytes(numbers).decode(encoding, errors="replace")
 
-    return _ESCAPE.sub(replace, string)
+    return _ESCAPE.sub(replace, string) if "\\" in string else string

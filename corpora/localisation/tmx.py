@@ -1,28 +1,36 @@
 """TMX translation memories."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from configs.errors import UserError
 from configs.reading import Reading
-from corpora.localisation import xml_units
+from corpora import languages
+from corpora.localisation import inline, xml_splicing, xml_units
 from corpora.localisation.inline import text_of
-from corpora.localisation.xml_units import Element, Splicer
-from corpora.tagging.segments import Segment, checked
+from corpora.localisation.xml_splicing import Splicer
+from corpora.localisation.xml_units import XML_LANG, Element
+from corpora.tagging.segments import Details, Segment, checked
 
-XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
 _PROPERTY = "x-postedit"
 
 
+class _Pair(NamedTuple):
+    segment: Segment
+    source: Element | None
+    target: Element | None
+
+
 def segments(path: Path, reading: Reading) -> Iterator[Segment]:
-    return (segment for _, segment in _units(path, reading))
+    return (pair.segment for _, pairs in _units(path, reading) for pair in pairs)
 
 
-def _units(path: Path, reading: Reading) -> Iterator[tuple[Element, Segment]]:
+def _units(path: Path, reading: Reading) -> Iterator[tuple[Element, list[_Pair]]]:
     """A unit that lacks one of the two languages is passed over."""
     declared, number, found, seen = "", 0, False, set()
-    for unit in xml_units.elements(path, reading.encoding, "tmx", ("header", "tu")):
+    for unit in xml_units.elements(path, reading, ["tmx"], ("header", "tu")):
         if unit.name == "header":
             declared = unit.get("srclang")
             continue
@@ -31,21 +39,40 @@ def _units(path: Path, reading: Reading) -> Iterator[tuple[Element, Segment]]:
             seen |= set(map(_language, variants))
         targets = _in_language(variants, reading.target_language)
         others = [variant for variant in variants if not reading.target_language or variant not in targets]
-        sources = _in_language(others, reading.source_language or unit.get("srclang") or declared)
+        named = (reading.source_language, unit.get("srclang"), declared)
+        sources = _in_language(
+            others, next((code for code in named if code.lower() not in ("", "*all*")), "")
+        )
         if not sources or not (targets := [variant for variant in targets if variant is not sources[0]]):
             continue
-        if len(targets) > 1 or (len(sources) > 1 and len(variants) > 2):
+        # A second wording of the source is no translation.
+        targets = [variant for variant in targets if _language(variant) != _language(sources[0])] or targets
+        if len({_language(variant).lower() for variant in targets}) > 1:
             raise UserError(
                 f"{place}: the unit has the languages {', '.join(map(_language, variants))}. Choose two "
                 "with --source_language and --target_language."
             )
-        found, texts = True, (text_of(variant.first("seg")) for variant in (sources[0], targets[0]))
-        yield unit, checked(Segment(unit.get("tuid") or str(number), next(texts), next(texts)), place)
+        # Where any language may be the source, the first unit decides for all.
+        found, declared = True, _language(sources[0]) if declared.lower() in ("", "*all*") else declared
+        name = unit.get("tuid") or str(number)
+        names = [name, *(f"{name}:{i}" for i in range(2, len(targets) + 1))]
+        yield (
+            unit,
+            [_pair(own, sources[0], target, place) for own, target in zip(names, targets, strict=True)],
+        )
     if number and not found:
         raise UserError(
             f"{path}: no unit has both languages; it has {', '.join(sorted(seen)[:20]) or 'none'}. Choose "
             "two with --source_language and --target_language."
         )
+
+
+def _pair(name: str, source: Element, target: Element, place: str) -> _Pair:
+    codes = (languages.normalised(_language(variant)) for variant in (source, target))
+    note = " ".join(note.text for note in source.parent.all("note")) if source.parent else ""
+    details = Details(target.line, next(codes), next(codes), note, formats=frozenset({"loose-space"}))
+    theirs, ours = source.first("seg"), target.first("seg")
+    return _Pair(checked(Segment(name, text_of(theirs), text_of(ours), details=details), place), theirs, ours)
 
 
 def _language(variant: Element) -> str:
@@ -69,12 +96,27 @@ def with_notes(path: Path, reading: Reading, note_for: Callable[[Segment], str])
         [_PROPERTY, *filter(str.isalnum, reading.target_language.lower().replace("_", "-").split("-"))]
     )
 
-    def change(segment: Segment, splicer: Splicer) -> None:
+    def change(pairs: list[_Pair], splicer: Splicer) -> None:
         for old in splicer.unit.all("prop"):
             if old.get("type") == name:
                 splicer.remove(old)
         first = splicer.unit.all("tuv")[0]
-        splicer.insert(splicer.notes("prop", f'type="{name}"', [note_for(segment)]), first.start, first)
+        splicer.insert(
+            splicer.notes("prop", f'type="{name}"', [note_for(pair.segment) for pair in pairs]),
+            first.start,
+            first,
+        )
 
-    changes = ((unit, functools.partial(change, segment)) for unit, segment in _units(path, reading))
-    return xml_units.rewritten(path, reading.encoding, changes)
+    changes = ((unit, functools.partial(change, pairs)) for unit, pairs in _units(path, reading))
+    return xml_splicing.rewritten(path, reading, changes)
+
+
+def with_translations(path: Path, reading: Reading, new: Mapping[int, str]) -> bytes:
+    def change(pairs: list[_Pair], texts: list[str | None], splicer: Splicer) -> None:
+        for (_, source, target), text in zip(pairs, texts, strict=True):
+            if text is not None and source and target:
+                splicer.fill(target, inline.as_markup(text, [target, source], splicer))
+
+    changes = xml_splicing.of_new_texts(_units(path, reading), new)
+    edits = ((unit, functools.partial(change, pairs, texts)) for unit, pairs, texts in changes)
+    return b"".join(xml_splicing.rewritten(path, reading, edits))

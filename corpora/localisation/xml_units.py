@@ -1,24 +1,24 @@
-"""Reads an XML file a unit at a time, and rewrites units without touching a byte between them.
+"""Reads an XML file a unit at a time.
 
 It drives expat itself, since a tree library does not tell where in the file an element lies.
 """
 
-import codecs
 import dataclasses
+import itertools
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 from xml.parsers import expat
-from xml.sax.saxutils import escape
 
 from configs.errors import UserError
-from configs.limits import MAX_UNIT_BYTES, MAX_XML_DEPTH
+from configs.limits import MAX_NESTING, MAX_UNIT_BYTES
+from configs.reading import Reading
 from corpora.files import read_blocks
+from corpora.localisation.documents import encoding_of
 
-_UTF_16 = {b"\xff\xfe": "utf-16-le", b"<\0": "utf-16-le", b"\xfe\xff": "utf-16-be", b"\0<": "utf-16-be"}
-_DECLARED = re.compile(
-    rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-?(?:16|32)|unicode)([\w.-]+)""", re.IGNORECASE
-)
+XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
+_REFERENCE = re.compile(rb"&#(x?)([0-9A-Fa-f]{1,6});")
 
 
 @dataclasses.dataclass(eq=False, slots=True)
@@ -33,6 +33,7 @@ class Element:
     line: int
     start: int
     close: int = 0  # where the end tag starts
+    comment: str = ""  # the one just before it
     content: "list[Element | str]" = dataclasses.field(default_factory=list)
 
     def get(self, attribute: str) -> str:
@@ -41,6 +42,10 @@ class Element:
     @property
     def children(self) -> "list[Element]":
         return [part for part in self.content if isinstance(part, Element)]
+
+    @property
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else part.text for part in self.content)
 
     def all(self, name: str) -> "list[Element]":
         """Returns the children of a name, in this element's own namespace."""
@@ -52,7 +57,10 @@ class Element:
     def below(self, name: str) -> "Iterator[Element]":
         """Yields the outermost descendants of a name, in any namespace."""
         for child in self.children:
-            yield from [child] if child.name == name else child.below(name)
+            if child.name == name:
+                yield child
+            else:
+                yield from child.below(name)
 
     def lineage(self) -> "Iterator[Element]":
         element: Element | None = self
@@ -61,21 +69,17 @@ class Element:
             element = element.parent
 
 
-Edit = tuple[int, int, bytes]
-"""What takes the place of the bytes between two offsets."""
-
-
-def elements(path: Path, encoding: str, root: str, names: Collection[str]) -> Iterator[Element]:
+def elements(path: Path, reading: Reading, roots: Sequence[str], names: Collection[str]) -> Iterator[Element]:
     """Yields each of the root's namespace that has one of `names`, whole. Others keep only attributes."""
-    builder = _Builder(path, root, names)
-    for block in _utf_8(path, encoding):
+    builder = _Builder(path, roots, names)
+    for block in utf_8(path, reading):
         yield from builder.feed(block)
     yield from builder.feed(b"")
 
 
 class _Builder:
-    def __init__(self, path: Path, root: str, names: Collection[str]) -> None:
-        self._path, self._root, self._names = path, root, names
+    def __init__(self, path: Path, roots: Sequence[str], names: Collection[str]) -> None:
+        self._path, self._roots, self._names = path, roots, names
         self._open: list[Element] = []
         self._unit: Element | None = None
         self._ready: list[Element] = []
@@ -85,6 +89,8 @@ class _Builder:
         parser.namespace_prefixes = parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, self._doctype
+        self._comment = ""
+        parser.CommentHandler = lambda text: setattr(self, "_comment", " ".join(text.split()))
         parser.SkippedEntityHandler = lambda name, _: self._refuse(
             f"&{name}; is not XML. Write the character itself."
         )
@@ -93,6 +99,10 @@ class _Builder:
         try:
             self._parser.Parse(block, not block)
         except expat.ExpatError as error:
+            if (
+                code := _control_character(block[max(self._parser.ErrorByteIndex - self._fed, 0) :])
+            ) is not None:
+                self._refuse(f"holds the control character U+{code:04X}, which XML forbids. Remove it.")
             self._refuse(
                 f"not well-formed XML ({expat.ErrorString(error.code)}). Mend it, or export it again."
             )
@@ -111,15 +121,18 @@ class _Builder:
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         namespace, name, prefix = [*tag.split("\x01"), ""][:3] if "\x01" in tag else ("", tag, "")
-        if not self._open and name != self._root:
-            self._refuse(f"the root is <{name}>, and this ending calls for <{self._root}>. Rename the file.")
-        if len(self._open) == MAX_XML_DEPTH:
-            self._refuse(f"elements are nested past the limit of {MAX_XML_DEPTH}. Flatten them.")
+        if not self._open and name not in self._roots:
+            self._refuse(
+                f"the root is <{name}>, and this ending calls for <{self._roots[0]}>. Rename the file."
+            )
+        if len(self._open) == MAX_NESTING:
+            self._refuse(f"elements are nested past the limit of {MAX_NESTING}. Flatten them.")
         keyed = {" ".join(key.split("\x01")[:2]): value for key, value in attributes.items()}
         parent, parser = self._open[-1] if self._open else None, self._parser
         element = Element(
             name, namespace, prefix, keyed, parent, parser.CurrentLineNumber, parser.CurrentByteIndex
         )
+        element.comment, self._comment = self._comment, ""
         if self._unit:
             self._open[-1].content.append(element)
         elif name in self._names and namespace == self._open[0].namespace:
@@ -138,80 +151,28 @@ class _Builder:
             self._open[-1].content.append(text)
 
 
-def rewritten(
-    path: Path, encoding: str, changes: Iterable[tuple[Element, Callable[["Splicer"], None]]]
-) -> Iterator[bytes]:
-    """Yields the file in its own encoding, with each unit as its function leaves it."""
-    encode = codecs.getincrementalencoder(_encoding(path, encoding))("xmlcharrefreplace").encode
-    blocks, held, offset = _utf_8(path, encoding), bytearray(), 0
-    for unit, change in changes:
-        while offset + len(held) < unit.close:
-            if offset + len(held) <= unit.start:
-                yield encode(held.decode())
-                held, offset = bytearray(), offset + len(held)
-            held += next(blocks)
-        splicer = Splicer(unit, bytes(held[unit.start - offset : unit.close - offset]))
-        change(splicer)
-        yield encode((held[: unit.start - offset] + splicer.result()).decode())
-        del held[: unit.close - offset]
-        offset = unit.close
-    yield encode(held.decode())
-    yield from (encode(block.decode()) for block in blocks)
+def _control_character(data: bytes) -> int | None:
+    """Returns the code of the one that `data` starts with, as itself or as a reference."""
+    code = data[0] if data else None
+    if (reference := _REFERENCE.match(data)) and (reference[1] or reference[2].isdigit()):
+        code = int(reference[2], 16 if reference[1] else 10)
+    return code if code is not None and code < 32 and code not in b"\t\r\n" else None
 
 
-class Splicer:
-    """Takes elements out of a unit and puts others in, each with the white space that leads up to it."""
-
-    def __init__(self, unit: Element, text: bytes) -> None:
-        self.unit, self._text = unit, text
-        self._edits: list[Edit] = []
-
-    def tag(self, name: str, attributes: str, content: str) -> str:
-        """`content` is markup."""
-        name = f"{self.unit.prefix}:{name}" if self.unit.prefix else name
-        return f"<{name}{' ' * bool(attributes)}{attributes}>{content}</{name}>"
-
-    def notes(self, name: str, attributes: str, texts: Iterable[str]) -> list[str]:
-        return [self.tag(name, attributes, escape(text)) for text in texts]
-
-    def remove(self, element: Element) -> None:
-        close = element.close - self.unit.start
-        end = close if self.is_bare(element) else self._text.index(b">", close) + 1
-        self._edits.append((self._space_before(element.start), end, b""))
-
-    def insert(self, markup: Iterable[str], before: int, like: Element) -> None:
-        """Each is indented as `like` is."""
-        indent = self._text[self._space_before(like.start) : like.start - self.unit.start]
-        place = self._space_before(before)
-        self._edits.append((place, place, b"".join(indent + one.encode() for one in markup)))
-
-    def is_bare(self, element: Element) -> bool:
-        """Whether it has no end tag, as `<notes/>` has not."""
-        return not element.content and self._text[: element.close - self.unit.start].endswith(b"/>")
-
-    def result(self) -> bytes:
-        parts, done = [], 0
-        for start, end, text in sorted(self._edits):
-            parts += [self._text[done:start], text]
-            done = end
-        return b"".join([*parts, self._text[done:]])
-
-    def _space_before(self, offset: int) -> int:
-        place = offset - self.unit.start
-        while self._text[place - 1] in b" \t\r\n":
-            place -= 1
-        return place
+def runs(element: Element) -> Iterator[tuple[bool, Any]]:
+    """Yields whether each part of an element is text, and the part. The parser may have cut a text in two."""
+    for is_text, parts in itertools.groupby(element.content, lambda part: isinstance(part, str)):
+        if is_text:
+            yield True, "".join(parts)  # type: ignore[arg-type]
+        else:
+            yield from ((False, part) for part in parts)
 
 
-def _utf_8(path: Path, encoding: str) -> Iterator[bytes]:
-    return (block.encode(errors="surrogatepass") for block in read_blocks(path, _encoding(path, encoding)))
+def descendants(element: Element) -> Iterator[Element]:
+    for child in element.children:
+        yield child
+        yield from descendants(child)
 
 
-def _encoding(path: Path, given: str) -> str:
-    """XML names its own encoding. `--encoding` is for a file that names a wrong one, or none."""
-    if not path.is_file():
-        return given
-    with path.open("rb") as stream:
-        head = stream.read(200)
-    declared = _DECLARED.match(head) if given == "utf-8" else None
-    return _UTF_16.get(head[:2]) or (declared[1].decode() if declared else given)
+def utf_8(path: Path, reading: Reading) -> Iterator[bytes]:
+    return (block.encode(errors="surrogatepass") for block in read_blocks(path, encoding_of(path, reading)))

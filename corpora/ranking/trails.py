@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from configs.errors import UserError
 from configs.limits import MAX_VERSIONS
 from configs.reading import PLAIN, Reading
 from corpora import tables
+from corpora.ranking import ancestry
 from corpora.tables import cells
 
 REQUIRED = ("sentence_id", "source", "text")
@@ -68,6 +69,7 @@ def from_frame(frame: pd.DataFrame) -> Trails:
 
 
 def from_table(table: tables.Table) -> Trails:
+    table = _without_totals(table)
     source, text = map(table.column, ("source", "text"))
     worker, document, version_ids = map(table.names, ("worker", "document_id", "translation_id"))
     table.check_texts(("source", "text", "worker"))
@@ -99,6 +101,11 @@ def from_table(table: tables.Table) -> Trails:
     return Trails(table, sentences)
 
 
+def texts_of(sentences: Iterable[Sentence]) -> list[tuple[str, str]]:
+    """Returns the source and the text of every version."""
+    return [(sentence.source, text) for sentence in sentences for text in sentence.text]
+
+
 def as_tensors(sentences: Sequence[Sentence]) -> dict[str, np.ndarray]:
     """Pads sentences into the inputs of the ranker's `serving_default` signature."""
     count = np.array([len(sentence) for sentence in sentences], dtype=np.int32)
@@ -114,6 +121,15 @@ def as_tensors(sentences: Sequence[Sentence]) -> dict[str, np.ndarray]:
         for row, sentence in zip(tensors[name], sentences, strict=True):
             row[: len(sentence)] = getattr(sentence, name)
     return tensors
+
+
+def _without_totals(table: tables.Table) -> tables.Table:
+    """A last row that has no texts, and belongs to no sentence, is a spreadsheet's row of totals."""
+    names = table.names("sentence_id")
+    has_texts = not names or any(table.column(name)[-1].strip() for name in ("source", "text"))
+    if has_texts or (names[-1] and names[-1] in names[:-1]) or len(names) == 1:
+        return table
+    return dataclasses.replace(table, frame=table.frame.iloc[:-1])
 
 
 def _rows_by_sentence(table: tables.Table) -> dict[str, list[int]]:
@@ -170,11 +186,10 @@ def _parents(table: tables.Table, groups: dict[str, np.ndarray], ids: list[str])
                     f"{table.place(row)}: parent_id {wanted!r} {problem}. Name a version of the same "
                     "sentence, or leave the cell empty for a root."
                 )
-        parents[name] = ancestor = np.array([index[parent_ids[row]] for row in rows])
-        for _ in range(len(rows).bit_length()):
-            ancestor = np.where(ancestor < 0, -1, ancestor[ancestor])
-        if (ancestor >= 0).any():
-            row = rows[ancestor[ancestor >= 0].min()]
+        parents[name] = parent = np.array([index[parent_ids[row]] for row in rows])
+        top = ancestry.roots(np.where(parent < 0, np.arange(len(rows)), parent))
+        if (in_cycle := parent[top] >= 0).any():
+            row = rows[top[in_cycle].min()]
             raise UserError(
                 f"{table.place(row)}: {ids[row]!r} is its own ancestor, as its parent_id links form a cycle. "
                 "Empty the parent_id of the version that came first."

@@ -15,7 +15,7 @@ from corpora.tables import table
 from corpora.tables.table import MAX_TITLE_ROWS, Row, Table
 
 # A table that postedit wrote has one of these columns. In any other, a leading apostrophe is just text.
-_OWN_COLUMNS = {"predicted_rank", "simulated", "suspect_words", "is_current"}
+_OWN_COLUMNS = {"predicted_rank", "simulated", "suspect_words", "findings", "is_current"}
 # What a spreadsheet would run, behind any apostrophes that look as if they guarded it.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"[-+]\d+([.,]\d+)?([eE][-+]?\d+)?")

@@ -16,6 +16,7 @@ _SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
 _WIDEST = 50
 # A workbook spells these as _xHHHH_: what XML cannot hold, and text that looks like such a spelling.
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_", re.IGNORECASE)
 
 
 def read(path: Path, required: Sequence[str]) -> Table:
@@ -38,12 +39,13 @@ def read(path: Path, required: Sequence[str]) -> Table:
 
 def _sheets(path: Path) -> Iterator[list[Row]]:
     import openpyxl
-    from openpyxl.utils.escape import unescape
 
     def restored(value: Any) -> Any:
         if not isinstance(value, str):
             return value
-        return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16")
+        # Only what XML cannot hold is ever escaped, so `_x0020_` is as it was typed.
+        plain = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
+        return plain.encode("utf-16", "surrogatepass").decode("utf-16")
 
     with zipfile.ZipFile(path) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:

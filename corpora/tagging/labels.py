@@ -5,10 +5,11 @@ import logging
 from collections.abc import Callable, Sequence
 
 import numpy as np
+import regex
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
 from configs.errors import UserError
-from corpora.tagging.segments import Corpus, split_at_spaces
+from corpora.tagging.segments import Corpus, Error, Segment, split_at_spaces
 
 Splitter = Callable[[Sequence[str]], list[list[str]]]
 """Splits raw texts into words. Raw text is split by a model's own layer, which callers pass in."""
@@ -16,6 +17,7 @@ Splitter = Callable[[Sequence[str]], list[list[str]]]
 # The search for shifts is cubic, so longer segments count substitutions, insertions and deletions only.
 _MAX_WORDS_WITH_SHIFTS = 200
 _BATCH = 4096
+_VISIBLE = regex.compile(r"[^\p{Z}\p{Cc}\u200b\ufeff]")
 _log = logging.getLogger("postedit")
 
 
@@ -80,14 +82,14 @@ def hter(translation: Sequence[str], post_edit: Sequence[str]) -> float:
 
 
 def with_labels(corpus: Corpus) -> Corpus:
-    """Returns the segments that have tags or a post-edit."""
-    segments = [s for s in corpus.segments if s.tags is not None or s.post_edit is not None]
+    """Returns the segments that have tags, a post-edit or a rating."""
+    segments = [s for s in corpus.segments if s.tags is not None or s.post_edit is not None or s.is_rated]
     if not segments:
-        raw = "Fill a post_edit column, or add the post-edited file, as in job.xlf+edited.xlf."
+        raw = "Fill a post_edit or a verdict column, or add the post-edited file, as in job.xlf+edited.xlf."
         mend = "Add a .tags or a .pe file." if corpus.tokenized else raw
         raise UserError(f"{corpus.name}: has no labelled segment. {mend}")
     if left_out := len(corpus.segments) - len(segments):
-        _log.warning("%s: left out %d segments that have no post-edit.", corpus.name, left_out)
+        _log.warning("%s: left out %d segments that have no post-edit and no rating.", corpus.name, left_out)
     return corpus.having(segments)
 
 
@@ -97,12 +99,7 @@ def labelled(corpus: Corpus, split: Splitter, *, ignore_case: bool = False, with
     Without a post-edit, the share of BAD words stands in for HTER.
     """
     segments = list(with_labels(corpus).segments)
-    pending = [
-        i
-        for i, s in enumerate(segments)
-        if s.tags is None
-        or (with_hter and (s.hter is None or (s.gap_tags is None and s.post_edit is not None)))
-    ]
+    pending = [i for i, segment in enumerate(segments) if _lacks_labels(segment, with_hter)]
     for start in range(0, len(pending), _BATCH):
         rows = pending[start : start + _BATCH]
         texts = [text for i in rows for text in (segments[i].translation, segments[i].post_edit or "")]
@@ -120,6 +117,13 @@ def labelled(corpus: Corpus, split: Splitter, *, ignore_case: bool = False, with
     return corpus.having(segments)
 
 
+def _lacks_labels(segment: Segment, with_hter: bool) -> bool:
+    """Whether it lacks one that follows from those that it has."""
+    if segment.post_edit is None:
+        return with_hter and segment.tags is not None and segment.hter is None
+    return segment.tags is None or (with_hter and (segment.hter is None or segment.gap_tags is None))
+
+
 def tokenized(corpus: Corpus, split: Splitter) -> Corpus:
     """Returns a corpus with the same words, split at spaces. A space within a word becomes U+00A0."""
     if corpus.tokenized:
@@ -131,10 +135,20 @@ def tokenized(corpus: Corpus, split: Splitter) -> Corpus:
         texts = [" ".join(word.replace(" ", "\xa0") for word in words) for words in split_up]
         for segment, source, translation, edit in zip(batch, *(texts[i::3] for i in range(3)), strict=True):
             post_edit = None if segment.post_edit is None else edit
-            segments.append(
-                dataclasses.replace(segment, source=source, translation=translation, post_edit=post_edit)
-            )
+            spaced = dataclasses.replace(segment, source=source, translation=translation, post_edit=post_edit)
+            if segment.errors:
+                moved = tuple(_moved(error, segment, spaced) for error in segment.errors)
+                spaced = dataclasses.replace(spaced, errors=moved)
+            segments.append(spaced)
     return Corpus(corpus.name, segments, tokenized=True)
+
+
+def _moved(error: Error, old: Segment, new: Segment) -> Error:
+    """Carries a span over to a text that differs in its white space alone."""
+    before, after = getattr(old, error.side), getattr(new, error.side)
+    places = [match.start() for match in _VISIBLE.finditer(after)] + [len(after)]
+    start, end = (len(_VISIBLE.findall(before, 0, offset)) for offset in (error.start, error.end))
+    return error._replace(start=places[start], end=places[end - 1] + 1 if end > start else places[start])
 
 
 def joined(corpora: Sequence[Corpus], split: Splitter) -> Corpus:

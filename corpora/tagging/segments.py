@@ -4,14 +4,66 @@ import dataclasses
 import hashlib
 import re
 from collections.abc import Iterable, Sequence
-from typing import NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
 from configs.errors import UserError
+from corpora.splits import sample
 from corpora.text import text_fault
 
 TAG_NAMES = ("OK", "BAD")
+SEVERITIES = ("none", "minor", "major")
+
+
+class Error(NamedTuple):
+    """An error that a rater marked. It is `major` if it changes, adds or loses meaning.
+
+    On the source side, a major error is an omission. `share` is that of the segment's raters who marked it.
+    """
+
+    side: str
+    start: int
+    end: int
+    major: bool
+    share: float = 1.0
+
+
+class Plural(NamedTuple):
+    """What a segment that is one form of a plural needs to know of the others."""
+
+    form: str
+    # Whether it stands for one number only, and so may leave the count out.
+    single: bool
+    # The source's form for most counts, and the text of its other forms.
+    general: str
+    others: str
+    # The placeholder that is the count, where the format tells.
+    count_names: tuple[str, ...] = ()
+    # The forms that the translation lacks. Only the first form that it has lists them.
+    missing: tuple[str, ...] = ()
+
+
+class Details(NamedTuple):
+    """What a localisation file says of a segment."""
+
+    line: int = 0
+    source_language: str = ""
+    language: str = ""
+    # The developer's, for the translator.
+    note: str = ""
+    context: str = ""
+    max_length: int = 0
+    # The syntaxes that it is written in, as gettext's flags name them but without their "-format".
+    formats: frozenset[str] = frozenset()
+    plural: Plural | None = None
+    # The inline codes that the translator moved between the segments of its unit.
+    movable_codes: frozenset[str] = frozenset()
+    # Whether its platform passes over it and shows the source, as gettext does with a fuzzy entry.
+    fuzzy: bool = False
+
+
+NO_DETAILS = Details()
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -30,8 +82,28 @@ class Segment:
     source_tags: bytes | None = None
     # Its file says that nobody has confirmed it.
     draft: bool = False
-    # A plural form for one or two counts, which may spell the count out.
-    fixed_count: bool = False
+    details: Details = dataclasses.field(default=NO_DETAILS, compare=False)
+    # The share of its raters who found a major error, and their score, of which higher is better.
+    wrong: float | None = None
+    score: float | None = None
+    errors: tuple[Error, ...] | None = None
+    # A side that has an error which `errors` does not place.
+    unmarked: str = ""
+    document: str = ""
+
+    @property
+    def is_rated(self) -> bool:
+        return self.wrong is not None or self.score is not None
+
+
+class Span(TypedDict):
+    """Words that have an error. On the `source` side, they were left out of the translation."""
+
+    side: str
+    start: int
+    end: int
+    severity: str
+    probability: float
 
 
 class Tagged(TypedDict):
@@ -46,6 +118,9 @@ class Tagged(TypedDict):
     hter: float
     checks: list[str]
     route: NotRequired[str]
+    # From a shipped tagger, and from one that was fine-tuned from it or trained on ratings.
+    error_probability: NotRequired[float]
+    spans: NotRequired[list[Span]]
     # From a pretrained tagger only. Gap i lies before word i, and the last one at the end.
     gap_tags: NotRequired[list[str]]
     gap_bad_probability: NotRequired[list[float]]
@@ -76,6 +151,10 @@ class Corpus:
         return [segment.translation for segment in self.segments]
 
     @property
+    def texts(self) -> list[tuple[str, str]]:
+        return [(segment.source, segment.translation) for segment in self.segments]
+
+    @property
     def gold_tags(self) -> np.ndarray:
         """The tags of all the words of a labelled corpus, one segment after another."""
         return np.frombuffer(b"".join(segment.tags or b"" for segment in self.segments), dtype=np.int8)
@@ -94,14 +173,13 @@ class Corpus:
         """Identifies the content without disclosing it, or the path that it came from."""
         digest = hashlib.sha256(bytes([self.tokenized]))
         for segment in self.segments:
-            fields = [getattr(segment, field.name) for field in dataclasses.fields(segment)[1:]]
+            fields = [
+                getattr(segment, field.name)
+                for field in dataclasses.fields(segment)
+                if field.name not in ("id", "details")
+            ]
             digest.update(ascii(fields).encode())
         return {"segments": len(self.segments), "sha256": digest.hexdigest()}
-
-
-def sample(segments: Sequence[Segment], most: int, seed: int) -> list[Segment]:
-    """Returns a random choice, in the order of the input."""
-    return [segments[row] for row in np.sort(np.random.default_rng(seed).permutation(len(segments))[:most])]
 
 
 def split_at_spaces(text: str) -> list[str]:

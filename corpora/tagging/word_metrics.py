@@ -36,6 +36,11 @@ def mcc(counts: np.ndarray) -> np.ndarray:
     return (true_bad * true_ok - false_bad * false_ok) / np.sqrt(np.maximum(margins, 1))
 
 
+def overlap_f1(shared: float, predicted: float, gold: float) -> float:
+    """The F1 of marked places, from how many both sides mark and how many each does."""
+    return float(2 * shared / (predicted + gold)) if predicted + gold else float("nan")
+
+
 TAG_METRICS = {"f1_bad": f1_bad, "f1_ok": f1_ok, "f1_mult": f1_mult, "mcc": mcc}
 
 
@@ -49,13 +54,15 @@ def segment_counts(segment: np.ndarray, size: int, gold: np.ndarray, predicted: 
     return np.bincount(4 * segment + 2 * gold + predicted, minlength=4 * size).reshape(size, 4)
 
 
-def segment_gaps(segment: np.ndarray, size: int, gold: np.ndarray, probability: np.ndarray) -> np.ndarray:
+def segment_residuals(
+    segment: np.ndarray, size: int, gold: np.ndarray, probability: np.ndarray
+) -> np.ndarray:
     """Returns [size, CALIBRATION_BINS]: the predicted minus the real number of BAD words in each bin."""
     bins = np.minimum((probability * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-    gaps = np.bincount(CALIBRATION_BINS * segment + bins, probability - gold, CALIBRATION_BINS * size)
-    return gaps.reshape(size, CALIBRATION_BINS)
+    residuals = np.bincount(CALIBRATION_BINS * segment + bins, probability - gold, CALIBRATION_BINS * size)
+    return residuals.reshape(size, CALIBRATION_BINS)
 
 
-def calibration_error(gaps: np.ndarray, counts: np.ndarray) -> float:
-    """The expected calibration error over bins of equal width, from summed gaps and confusion counts."""
-    return float(np.abs(gaps).sum() / max(counts.sum(), 1))
+def calibration_error(residuals: np.ndarray, counts: np.ndarray) -> float:
+    """The expected calibration error over bins of equal width, from summed residuals and confusion counts."""
+    return float(np.abs(residuals).sum() / max(counts.sum(), 1))

@@ -1,83 +1,73 @@
 """What a pretrained tagger has learned, apart from its backbone. A preset ships only this."""
 
-import dataclasses
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import keras
 import numpy as np
+import safetensors
+import safetensors.numpy
 
 from configs import loading, tagger
 from configs.errors import UserError
-from configs.tagger import TaggerConfig
 from corpora.files import replacing
-from export.pretrained.backbone import Backbone
+from export.pretrained.backbone import on_backbone
 from models.pretrained_tagger import PretrainedTagger
 from serving import locations
 
-# LoRA's matrices are larger than this, and the regression of the offsets, which needs its digits, is not.
-_LARGE = 12_000
+# Smaller weights, such as thresholds, keep all their digits.
+_LARGE = 2_000
 
 
-@dataclasses.dataclass(frozen=True)
-class Adapter:
-    config: TaggerConfig
-    backbone_sha256: str
-    values: Sequence[np.ndarray]  # those of `PretrainedTagger.learned_variables`
-
-    def misfit(self, model: PretrainedTagger) -> str | None:
-        """Returns why these weights cannot go into `model`, as the end of a message, or None."""
-        for key in ("layers", "adapted_layers", "lora_rank"):
-            if (own := getattr(self.config, key)) != getattr(model.settings, key):
-                return f"has {key}={own}. Add --set {key}={own}."
-        if self.backbone_sha256 != model.backbone_sha256:
-            return (
-                f"was trained on other weights than those that {model.settings.backbone} holds. If they are "
-                "a download, delete it from the Hugging Face cache and try again."
-            )
-        return None
-
-    def assign(self, variables: Sequence[keras.Variable]) -> None:
-        """`variables` are the learned ones, or the encoder's, which come first among them."""
-        for variable, value in zip(variables, self.values[: len(variables)], strict=True):
-            variable.assign(value.astype(np.float32))
-
-
-def on_backbone(config: TaggerConfig, backbone: Backbone) -> PretrainedTagger:
-    """Returns a tagger that has learned nothing yet."""
-    model = PretrainedTagger(config, backbone.shape, backbone.sha256())
-    model.cutter.set_model(backbone.tokenizer)
-    for variable, value in zip(model.transformer.frozen_variables(), backbone.weights, strict=True):
-        variable.assign(value)
+def read_tagger(name: str | Path) -> PretrainedTagger:
+    """Returns the pretrained tagger of a preset or of a RUN."""
+    folder = locations.stored(name)
+    if (folder / "model.keras").exists() and isinstance(
+        model := keras.saving.load_model(folder / "model.keras"), PretrainedTagger
+    ):
+        return model
+    if not (folder / locations.ADAPTER).exists():
+        raise UserError(f"{name}: has no pretrained encoder. Give a RUN that --config encoder trained.")
+    model = on_backbone(loading.resolve(tagger.NAMED, folder / "config.yaml"))
+    with safetensors.safe_open(folder / locations.ADAPTER, "np") as file:
+        described = file.metadata()
+    if described["backbone_sha256"] != model.backbone_sha256:
+        raise UserError(
+            f"{folder.name}: was trained on other weights than those that {model.settings.backbone} holds. "
+            "If they are a download, delete it from the Hugging Face cache and try again."
+        )
+    assign(model, safetensors.numpy.load_file(folder / locations.ADAPTER))
+    model.finds_errors = json.loads(described["finds_errors"])
+    model.transformer.set_merged(True)
     return model
 
 
-def read_adapter(name: str | Path) -> Adapter:
-    """Reads the learned weights of a preset or of a RUN."""
-    folder = locations.stored(name)
-    if (folder / locations.ADAPTER).exists():
-        config = loading.resolve(tagger.NAMED, folder / "config.yaml")
-        with np.load(folder / locations.ADAPTER) as saved:
-            values = [saved[f"arr_{i}"] for i in range(len(saved) - 1)]
-            return Adapter(config, str(saved["backbone_sha256"]), values)
-    settings = folder / "config.yaml"
-    if not settings.exists() or loading.read_settings(settings).get("encoder") != "pretrained":
-        raise UserError(f"{name}: has no pretrained encoder. Give a RUN that --config encoder trained.")
-    model = keras.saving.load_model(folder / "model.keras")
-    return Adapter(model.settings, model.backbone_sha256, [v.numpy() for v in model.learned_variables])
+def learned_values(model: PretrainedTagger) -> dict[str, np.ndarray]:
+    return {name: variable.numpy() for name, variable in model.learned_weights().items()}
+
+
+def assign(model: PretrainedTagger, values: Mapping[str, np.ndarray]) -> None:
+    """Sets learned weights by name, and leaves the encoder unmerged."""
+    model.transformer.set_merged(False)
+    weights = model.learned_weights()
+    for name, value in values.items():
+        weights[name].assign(value.astype(np.float32))
 
 
 def write_preset(run: Path, preset: Path) -> None:
-    """Stores a RUN's adapter, mostly in half precision, with its config and its model card."""
-    adapter = read_adapter(run)
-    values = [value.astype(np.float16) if value.size > _LARGE else value for value in adapter.values]
+    """Stores a RUN's adapter, mostly in half precision, with its config and what its model card needs."""
+    model, export = read_tagger(run), locations.saved_model(run)
+    values = {
+        name: v.astype(np.float16) if v.size > _LARGE else v for name, v in learned_values(model).items()
+    }
+    described = {"backbone_sha256": model.backbone_sha256, "finds_errors": json.dumps(model.finds_errors)}
     preset.mkdir(parents=True, exist_ok=True)
     with replacing(preset / locations.ADAPTER) as scratch:
-        np.savez_compressed(scratch, *values, backbone_sha256=adapter.backbone_sha256)
-    for name in ("config.yaml", "metrics.json"):
-        shutil.copy(run / name, preset)
-    card: dict[str, Any] = json.loads((locations.saved_model(run) / locations.MODEL_CARD).read_bytes())
-    (preset / "data.json").write_text(json.dumps(card["data"], indent=2) + "\n", encoding="utf-8")
+        scratch.write_bytes(safetensors.numpy.save({k: np.asarray(v) for k, v in values.items()}, described))
+    for path in (run / "config.yaml", export / locations.TRAINED_ON):
+        shutil.copy(path, preset)
+    card = json.loads((export / locations.MODEL_CARD).read_bytes())
+    kept = {"data": card["data"], "metrics": card["metrics"]}
+    (preset / "card.json").write_text(json.dumps(kept, indent=2) + "\n", encoding="utf-8")

@@ -1,76 +1,121 @@
-"""Reads a pretrained encoder through keras-hub, from the Hugging Face hub or a folder."""
+"""Reads a BERT or an XLM-RoBERTa from Hugging Face's files, a tensor at a time, into a new tagger."""
 
-import dataclasses
 import hashlib
 import importlib.util
+import json
+from collections.abc import Iterator
 from pathlib import Path
 
+import keras
 import numpy as np
+import safetensors
 
 from configs.errors import UserError
-from models.pretrained_tagger.transformer import Shape, pretrained_weights, shape_of
-from serving.runners.local import first_line
+from configs.tagger import TaggerConfig
+from export.pretrained import hub
+from models.pretrained_tagger import PretrainedTagger, word_pieces
+from models.pretrained_tagger.blocks import Shape
+from models.pretrained_tagger.transformer import Transformer
 
-_PIECES = "sentencepiece.bpe.model"
-_HUB_FILES = ("config.json", _PIECES, "model.safetensors")
-_WANTED = "Give an XLM-RoBERTa, or a BERT that uses its tokenizer."
-
-
-@dataclasses.dataclass(frozen=True)
-class Backbone:
-    shape: Shape
-    weights: list[np.ndarray]
-    tokenizer: bytes
-
-    def sha256(self) -> str:
-        """Identifies the weights that are used, whatever files they came in."""
-        digest = hashlib.sha256(self.tokenizer)
-        for array in self.weights:
-            digest.update(np.ascontiguousarray(array).data)
-        return digest.hexdigest()
+_WANTED = "Give a cased BERT or an XLM-RoBERTa, in Hugging Face's format."
+# The rows before an XLM-RoBERTa's first position are for padding.
+_FIRST_POSITION = {"bert": 0, "xlm-roberta": 2}
+_EMBEDDING_ROWS = 16_384
 
 
-def read_backbone(name: str, layers: int) -> Backbone:
-    """Returns the lowest `layers` layers of the encoder in the folder or the hub's repository `name`."""
-    if not importlib.util.find_spec("tensorflow_text"):
-        raise UserError(
-            "A pretrained encoder needs tensorflow-text, which is not built for Windows. "
-            "Work in WSL, or train a tagger with --config default."
-        )
-    folder = Path(name) if Path(name).is_dir() else _downloaded(name.removeprefix("hf://"))
-    tokenizers = [*folder.glob(_PIECES), *folder.glob("assets/tokenizer/*.spm")]
-    if not tokenizers:
-        raise UserError(f"{name}: has no {_PIECES}. {_WANTED}")
-    import keras_hub  # Slow to import, and a trained model does without it.
-
+def on_backbone(config: TaggerConfig) -> PretrainedTagger:
+    """Returns a tagger that has learned nothing yet."""
+    name = config.backbone
+    folder = Path(name) if Path(name).is_dir() else hub.downloaded(name)
     try:
-        # Half precision halves the memory that loading takes, and is what these encoders were trained in.
-        model = keras_hub.models.Backbone.from_preset(str(folder.absolute()), dtype="float16")
-    except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
-        raise UserError(f"{name}: keras-hub cannot load it: {first_line(error)}") from error
-    if not isinstance(model, keras_hub.models.XLMRobertaBackbone | keras_hub.models.BertBackbone):
-        raise UserError(f"{name}: is a {type(model).__name__}. {_WANTED}")
-    if layers > model.num_layers:
+        described = json.loads((folder / hub.CONFIG).read_bytes())
+        if described["model_type"] not in _FIRST_POSITION or described["hidden_act"] != "gelu":
+            raise UserError(
+                f"{name}: is a {described['model_type']} with {described['hidden_act']}. {_WANTED}"
+            )
+        if config.layers > (layers := described["num_hidden_layers"]):
+            raise UserError(f"{name}: has {layers} layers. Add --set layers={layers} or fewer.")
+        return _filled(config, folder, described)
+    except (OSError, KeyError, json.JSONDecodeError, safetensors.SafetensorError) as error:
+        raise UserError(f"{name}: cannot be read ({type(error).__name__}: {error}). {_WANTED}") from error
+
+
+def _filled(config: TaggerConfig, folder: Path, described: dict) -> PretrainedTagger:
+    is_sentencepiece = (folder / hub.SENTENCEPIECE).exists()
+    tokenizer = (folder / (hub.SENTENCEPIECE if is_sentencepiece else hub.WORDPIECE)).read_bytes()
+    entries = (
+        {} if is_sentencepiece else word_pieces.entries(tokenizer.decode().removesuffix("\n").split("\n"))
+    )
+    if is_sentencepiece and not importlib.util.find_spec("tensorflow_text"):
         raise UserError(
-            f"{name}: has {model.num_layers} layers. Add --set layers={model.num_layers} or fewer."
+            f"{config.backbone}: needs tensorflow-text, which is not built for Windows. Work in WSL."
         )
-    return Backbone(shape_of(model), list(pretrained_weights(model, layers)), tokenizers[0].read_bytes())
+    if entries and "A" not in entries:
+        raise UserError(f"{config.backbone}: has no capital letters. {_WANTED}")
+    first_position = _FIRST_POSITION[described["model_type"]]
+    shape = Shape(
+        vocabulary=described["vocab_size"],
+        positions=described["max_position_embeddings"] - first_position,
+        width=described["hidden_size"],
+        heads=described["num_attention_heads"],
+        inner_width=described["intermediate_size"],
+        epsilon=described["layer_norm_eps"],
+        word_pieces=len(entries),
+    )
+    model, digest = PretrainedTagger(config, shape), hashlib.sha256(tokenizer)
+    if is_sentencepiece:
+        model.cutter.set_model(tokenizer)
+    else:
+        model.cutter.set_vocabulary(entries)
+    file = _Tensors(folder / hub.WEIGHTS)
+    for start in range(0, shape.vocabulary, _EMBEDDING_ROWS):
+        rows = slice(start, min(start + _EMBEDDING_ROWS, shape.vocabulary))
+        values = file.read("embeddings.word_embeddings.weight", rows).astype(np.float16)
+        model.transformer.embeddings.value[rows].assign(values)
+        digest.update(values.tobytes())
+    for variable, values in _other_weights(model.transformer, file, first_position):
+        variable.assign(values)
+        digest.update(values.tobytes())
+    model.backbone_sha256 = digest.hexdigest()
+    return model
 
 
-def _downloaded(name: str) -> Path:
-    import huggingface_hub
+class _Tensors:
+    """Opens the file anew for each read, since the pages of a mapped file count as memory in use."""
 
-    cached = huggingface_hub.try_to_load_from_cache
-    try:
-        paths = [
-            path
-            if isinstance(path := cached(name, file), str)
-            else huggingface_hub.hf_hub_download(name, file)
-            for file in _HUB_FILES
-        ]
-    except Exception as error:  # The hub's client passes on the errors of its HTTP library.
-        raise UserError(
-            f"{name}: is no folder, and its download from the Hugging Face hub failed: {first_line(error)} "
-            f"Check the name and the network. The repository needs {', '.join(_HUB_FILES)}."
-        ) from error
-    return Path(paths[0]).parent
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        with safetensors.safe_open(path, "np") as file:
+            self._keys = {_plain_name(key): key for key in file.keys()}  # noqa: SIM118
+
+    def read(self, name: str, rows: slice = slice(None)) -> np.ndarray:
+        with safetensors.safe_open(self._path, "np") as file:
+            return file.get_slice(self._keys[name])[rows].astype(np.float32)
+
+
+def _plain_name(key: str) -> str:
+    name = key.removeprefix("roberta.").removeprefix("bert.")
+    return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
+
+
+def _other_weights(
+    transformer: Transformer, file: _Tensors, first_position: int
+) -> Iterator[tuple[keras.Variable, np.ndarray]]:
+    positions = file.read("embeddings.position_embeddings.weight")[first_position:]
+    yield transformer.positions, positions + file.read("embeddings.token_type_embeddings.weight")[0]
+    norms = {"embeddings": transformer.norm}
+    for number, block in enumerate(transformer.blocks):
+        layer = f"encoder.layer.{number}"
+        norms |= {f"{layer}.attention.output": block.attention_norm, f"{layer}.output": block.output_norm}
+        parts = (
+            [f"attention.self.{name}" for name in ("query", "key", "value")],
+            ["attention.output.dense"],
+            ["intermediate.dense"],
+            ["output.dense"],
+        )
+        for affine, names in zip(block.affines, parts, strict=True):
+            yield affine.kernel, np.concatenate([file.read(f"{layer}.{name}.weight") for name in names]).T
+            yield affine.bias, np.concatenate([file.read(f"{layer}.{name}.bias") for name in names])
+    for name, norm in norms.items():
+        yield norm.gamma, file.read(f"{name}.LayerNorm.weight")
+        yield norm.beta, file.read(f"{name}.LayerNorm.bias")

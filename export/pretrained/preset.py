@@ -13,27 +13,24 @@ from absl import flags
 
 from configs import command_line
 from configs.errors import UserError
+from serving import locations
 
 ARGUMENTS = ["PRESET", "RUN"]
 FLAGS = flags.FlagValues()
 
 
 def assemble(preset: Path, run: Path) -> None:
-    from export.pretrained.adapter import on_backbone, read_adapter
-    from export.pretrained.backbone import read_backbone
+    from corpora import trained_on
+    from export.pretrained.adapter import read_tagger
     from export.saved_model import write_saved_model
     from export.signatures import LiveModel
 
-    adapter = read_adapter(preset)
-    model = on_backbone(adapter.config, read_backbone(adapter.config.backbone, adapter.config.layers))
-    if misfit := adapter.misfit(model):
-        raise UserError(f"the preset {preset.name} {misfit}")
-    adapter.assign(model.learned_variables)
-    model.transformer.merge()
-    shutil.copytree(preset, run, copy_function=shutil.copyfile)
-    data, metrics = (json.loads((preset / name).read_bytes()) for name in ("data.json", "metrics.json"))
+    model, card = read_tagger(preset), json.loads((preset / "card.json").read_bytes())
+    run.mkdir(parents=True)
+    shutil.copyfile(preset / "config.yaml", run / "config.yaml")
     model.save(run / "model.keras")
-    write_saved_model(LiveModel(model), run / "export" / "1", data, metrics["dev"])
+    rows = trained_on.read(preset / Path(locations.TRAINED_ON).name)
+    write_saved_model(LiveModel(model), run / "export" / "1", card["data"], card["metrics"], rows)
 
 
 def main(preset: str, run: str) -> int:

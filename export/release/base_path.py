@@ -40,12 +40,15 @@ def staged(saved_model: Path, base: Path) -> Iterator[Path]:
         shutil.rmtree(copy, ignore_errors=True)
 
 
+def next_version(base: Path) -> int:
+    """A withdrawn version's number is never used again."""
+    withdrawn = [path.name.removeprefix(_WITHDRAWN).partition(".")[0] for path in base.glob(f"{_WITHDRAWN}*")]
+    return max([0, *locations.versions(base), *map(int, filter(str.isdecimal, withdrawn))]) + 1
+
+
 def publish(copy: Path) -> int:
-    """Renames a staged copy to the next version. A withdrawn version's number is never used again."""
-    withdrawn = [
-        path.name.removeprefix(_WITHDRAWN).partition(".")[0] for path in copy.parent.glob(f"{_WITHDRAWN}*")
-    ]
-    version = max([0, *locations.versions(copy.parent), *map(int, filter(str.isdecimal, withdrawn))]) + 1
+    """Renames a staged copy to the next version."""
+    version = next_version(copy.parent)
     copy.rename(copy.with_name(str(version)))
     return version
 

@@ -1,22 +1,21 @@
 """Loads a SavedModel as TF Serving does, and answers its warm-up requests.
 
-usage: python -P replay.py SAVED_MODEL ANSWERS
+usage: python -P replay.py SAVED_MODEL ANSWERS [MODULE]...
 
 It runs in a process of its own and imports nothing of postedit, so it proves that the export stands alone.
-ANSWERS becomes a TFRecord of PredictResponses.
+ANSWERS becomes a TFRecord of PredictResponses. Each MODULE registers ops that TF Serving has linked in.
 """
 
 import importlib
 import sys
-from pathlib import Path
 
 import tensorflow as tf
 from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 
 
-def replay(path: str, answers: str) -> None:
-    if b"SentencepieceOp" in Path(path, "saved_model.pb").read_bytes():
-        importlib.import_module("tensorflow_text")  # TF Serving has these ops linked in.
+def replay(path: str, answers: str, *modules: str) -> None:
+    for module in modules:
+        importlib.import_module(module)
     with tf.compat.v1.Session(graph=tf.Graph()) as session, tf.io.TFRecordWriter(answers) as writer:
         signatures = tf.compat.v1.saved_model.load(session, ["serve"], path).signature_def
         for record in tf.compat.v1.io.tf_record_iterator(f"{path}/assets.extra/tf_serving_warmup_requests"):

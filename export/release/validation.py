@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 import tensorflow as tf
 from google.protobuf.message import DecodeError
-from tensorflow.core.protobuf import meta_graph_pb2, saved_model_pb2
+from tensorflow.core.protobuf import meta_graph_pb2
 from tensorflow_serving.apis import predict_pb2
 
+from configs.errors import first_line
 from export.signatures import LiveModel
-from serving.runners import tensors
-from serving.runners.local import first_line, records, warm_up_requests
+from serving.runners import graphs, tensors
+from serving.runners.local import records, warm_up_requests
 
 TOLERANCE = 1e-5
 # Ops that the Python package has and stock TF Serving on a CPU has not. Those of other packages are
@@ -39,7 +40,7 @@ def validate(path: Path, live: LiveModel) -> Signatures:
     graph = _meta_graph(path)
     if reasons := sorted(set(_unservable(graph))):
         raise Refused(f"stock TF Serving cannot run it: {'; '.join(reasons)}.")
-    answers = _replayed(path)
+    answers = _replayed(path, graphs.op_libraries(graph))
     requests = list(warm_up_requests(path))
     if untried := live.functions.keys() - {request.model_spec.signature_name for request in requests}:
         raise Refused(f"no warm-up request tries its signature {min(untried)}.")
@@ -79,14 +80,14 @@ def _fits(given: meta_graph_pb2.TensorInfo, accepted: meta_graph_pb2.TensorInfo)
 
 def _meta_graph(path: Path) -> meta_graph_pb2.MetaGraphDef:
     try:
-        return saved_model_pb2.SavedModel.FromString((path / "saved_model.pb").read_bytes()).meta_graphs[0]
+        return graphs.meta_graph(path)
     except (OSError, DecodeError, IndexError) as error:
         raise Refused("its saved_model.pb is missing or damaged.") from error
 
 
 def _unservable(graph: meta_graph_pb2.MetaGraphDef) -> Iterator[str]:
     functions = graph.graph_def.library.function
-    nodes = [*graph.graph_def.node, *(node for function in functions for node in function.node_def)]
+    nodes = list(graphs.nodes(graph))
     for op in {node.op for node in nodes}:
         yield from (f"{op} {reason}" for pattern, reason in _UNSERVABLE.items() if re.fullmatch(pattern, op))
     if any(
@@ -95,11 +96,13 @@ def _unservable(graph: meta_graph_pb2.MetaGraphDef) -> Iterator[str]:
         yield "jit_compile=True needs XLA"
 
 
-def _replayed(path: Path) -> list[predict_pb2.PredictResponse]:
+def _replayed(path: Path, libraries: list[str]) -> list[predict_pb2.PredictResponse]:
     with tempfile.TemporaryDirectory() as folder:
         answers = Path(folder, "answers")
         command = [sys.executable, "-P", str(Path(__file__).with_name("replay.py")), str(path), str(answers)]
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        done = subprocess.run(
+            [*command, *libraries], capture_output=True, text=True, errors="replace", check=False
+        )
         if done.returncode:
             reason = first_line(done.stdout or f"the process ended with status {done.returncode}")
             raise Refused(f"a fresh process cannot load it and replay its warm-up requests: {reason}")

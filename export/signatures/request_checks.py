@@ -3,11 +3,13 @@
 A failed check raises InvalidArgumentError. Each group runs only once the one before it has passed.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
+import numpy as np
 import tensorflow as tf
 
-from configs.limits import MAX_CHARACTERS, MAX_PADDED_CELLS, MAX_VERSIONS, TRAIL_STEPS
+from configs.limits import MAX_BATCH_ROWS, MAX_CHARACTERS, MAX_PADDED_CELLS
 
 _UTF_8 = r"[\x{0}-\x{D7FF}\x{E000}-\x{10FFFF}]*"
 
@@ -15,11 +17,24 @@ Tensors = dict[str, tf.Tensor]
 Checks = Sequence[tuple[tf.Tensor, str]]
 
 
+class Signature(NamedTuple):
+    call: Callable[[Tensors], Tensors]
+    specs: dict[str, tf.TensorSpec]
+    # Checks what the specs cannot say, and returns the inputs.
+    check: Callable[[Tensors], Tensors]
+    # A request for a server to warm up on.
+    example: dict[str, np.ndarray]
+
+
+def specs(**inputs: tuple[Sequence[int | None], tf.DType]) -> dict[str, tf.TensorSpec]:
+    return {name: tf.TensorSpec(shape, dtype, name) for name, (shape, dtype) in inputs.items()}
+
+
 def well_formed(inputs: Tensors, specs: Mapping[str, tf.TensorSpec]) -> Tensors:
     """Checks ranks, shapes and text. A session does not enforce the declared shapes."""
     # Unlike tf.rank and tf.shape, the raw ops are not replaced by what the specs declare.
     ranks = {name: spec.shape.rank for name, spec in specs.items()}
-    inputs = _after(
+    inputs = after(
         [
             (tf.raw_ops.Rank(input=inputs[n]) == rank, f"{n} must have {rank} dimension(s)")
             for n, rank in ranks.items()
@@ -43,65 +58,19 @@ def well_formed(inputs: Tensors, specs: Mapping[str, tf.TensorSpec]) -> Tensors:
         checks.append(
             (size <= MAX_CHARACTERS, f"{name} must have at most {MAX_CHARACTERS} characters a text")
         )
-    return _after(checks, inputs)
+    return after(checks, inputs)
 
 
-def segments(inputs: Tensors, padded: Sequence[str]) -> Tensors:
-    """`padded` are the inputs whose words are returned."""
-    checks = []
-    for name in padded:
-        # A word has at least one character, so this bounds the padded outputs before any is made.
-        sizes = tf.pad(tf.strings.length(inputs[name], unit="UTF8_CHAR"), [[0, 1]], constant_values=1)
-        checks.append(_bounded([tf.size(inputs[name]), tf.reduce_max(sizes)], f"rows × the longest {name}"))
-    return _after(checks, inputs)
-
-
-def sentences(inputs: Tensors) -> Tensors:
-    rows, width = tf.unstack(tf.shape(inputs["text"]), num=2)
-    count = inputs["count"]
-    inputs = _after(
-        [
-            (width <= MAX_VERSIONS, f"text must have at most {MAX_VERSIONS} versions a row"),
-            ((count >= 0) & (count <= width), "count must be from 0 to the padded width"),
-            _bounded([rows, width, width], "rows × versions × versions"),
-        ],
-        inputs,
+def bounded(rows: tf.Tensor, sizes: Sequence[tf.Tensor], what: str) -> tuple[tf.Tensor, str]:
+    """Bounds the cells of a padded output. A batch as large as servers merge requests into always passes."""
+    cells = tf.reduce_prod(tf.cast(tf.stack([rows, *sizes]), tf.float64))
+    message = (
+        f"past {MAX_BATCH_ROWS} rows, rows × {what} must be at most {MAX_PADDED_CELLS}; send smaller batches"
     )
-    real = tf.sequence_mask(inputs["count"], width)
-    parent = tf.where(real, inputs["parent"], -1)
-    in_range = (parent >= -1) & (parent < count[:, None])
-    inputs = _after(
-        [(in_range, "parent must be -1 or an index below count"), _seconds(inputs, "seconds", real)], inputs
-    )
-    ancestor = tf.where(real, inputs["parent"], -1)
-    for _ in range(MAX_VERSIONS.bit_length()):
-        ancestor = tf.gather(
-            tf.pad(ancestor, [[0, 0], [1, 0]], constant_values=-1), ancestor + 1, batch_dims=1
-        )
-    return _after([(ancestor < 0, "parent must not form a cycle")], inputs)
+    return (rows <= MAX_BATCH_ROWS) | (cells <= MAX_PADDED_CELLS), message
 
 
-def two_trails(inputs: Tensors) -> Tensors:
-    checks = []
-    for side in ("first", "second"):
-        count = inputs[f"{side}_count"]
-        checks.append(
-            ((count >= 1) & (count <= TRAIL_STEPS), f"{side}_count must be from 1 to {TRAIL_STEPS}")
-        )
-        checks.append(_seconds(inputs, f"{side}_seconds", tf.sequence_mask(count, TRAIL_STEPS)))
-    return _after(checks, inputs)
-
-
-def _seconds(inputs: Tensors, name: str, real: tf.Tensor) -> tuple[tf.Tensor, str]:
-    return ~(real & (inputs[name] < 0)), f"{name} must not be negative; NaN is unknown"
-
-
-def _bounded(factors: Sequence[tf.Tensor], what: str) -> tuple[tf.Tensor, str]:
-    cells = tf.reduce_prod(tf.cast(tf.stack(factors), tf.float64))
-    return cells <= MAX_PADDED_CELLS, f"{what} must be at most {MAX_PADDED_CELLS}; send smaller batches"
-
-
-def _after(checks: Checks, inputs: Tensors) -> Tensors:
+def after(checks: Checks, inputs: Tensors) -> Tensors:
     # The messages are constants, so that no user's text reaches a server's log.
     asserts = [
         tf.raw_ops.Assert(condition=tf.reduce_all(ok), data=[tf.constant(text)]) for ok, text in checks

@@ -1,5 +1,6 @@
 """The tagger on a pretrained encoder."""
 
 from models.pretrained_tagger.model import PretrainedTagger
+from models.pretrained_tagger.version_1 import Version1Tagger
 
-__all__ = ["PretrainedTagger"]
+__all__ = ["PretrainedTagger", "Version1Tagger"]

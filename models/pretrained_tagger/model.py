@@ -1,57 +1,90 @@
-"""The tagger on a pretrained encoder. It also tags gaps and source words."""
+"""The tagger on a pretrained encoder. It also tags gaps and source words, and finds errors of meaning."""
 
 import dataclasses
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import keras
 import tensorflow as tf
 
 from configs.tagger import TaggerConfig
 from models.pretrained_tagger import windows
-from models.pretrained_tagger.edit_heads import WORD_FEATURES, Heads, gaps_of
-from models.pretrained_tagger.offsets import Offsets
-from models.pretrained_tagger.pieces import PieceCutter, Pieces
-from models.pretrained_tagger.reader import READING_WIDTH, Reader
-from models.pretrained_tagger.transformer import Shape, Transformer
+from models.pretrained_tagger.blocks import Shape
+from models.pretrained_tagger.decisions import TAGGED, Decisions
+from models.pretrained_tagger.edit_heads import WORD_FEATURES, EditHeads, gaps_of
+from models.pretrained_tagger.error_heads import ErrorHeads
+from models.pretrained_tagger.pieces import Pieces
+from models.pretrained_tagger.reader import READING_WIDTH, Context, Reader, Side
+from models.pretrained_tagger.sentence_pieces import SentencePieceCutter
+from models.pretrained_tagger.transformer import Transformer
+from models.pretrained_tagger.word_pieces import WordPieceCutter
 from models.tagging.cost_sensitive import CostSensitiveHead
 from models.tagging.outputs import word_outputs
 from models.text.words import Words, split_words
+from models.weight_names import named_weights
 
-TAGGED = ("word", "gap", "source")
 
-
-@keras.saving.register_keras_serializable("postedit")
+@keras.saving.register_keras_serializable("postedit", "PretrainedTagger2")
 class PretrainedTagger(keras.Model):
     """Takes `{"source": [B], "translation": [B]}` and returns the outputs of the export's signatures.
 
     Args:
         backbone_sha256: identifies the pretrained weights, which the learned ones need.
+        merged: whether the encoder's kernels hold LoRA's changes, as they do once training is over.
+        finds_errors: whether the error heads have been trained, and so have outputs.
+        encoder_of: a tagger whose tokenizer and encoder this one takes over, with no copy.
+
+    Example:
+
+    ```python
+    tagger = keras.saving.load_model("runs/client/model.keras")
+    texts = {"source": tf.constant(["Log out"]), "translation": tf.constant(["Anmelden"])}
+    tagger(texts)["error_probability"]
+    ```
     """
 
+    kind = "tagger"
+
     def __init__(
-        self, config: TaggerConfig, shape: Shape, backbone_sha256: str, merged: bool = False, **kwargs: Any
+        self,
+        config: TaggerConfig,
+        shape: Shape,
+        backbone_sha256: str = "",
+        merged: bool = False,
+        finds_errors: bool = False,
+        encoder_of: "PretrainedTagger | None" = None,
+        **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
-        self.settings, self.backbone_sha256 = config, backbone_sha256
-        self.cutter = PieceCutter()
-        self.transformer = Transformer(shape, config.layers, config.adapted_layers, config.lora_rank, merged)
-        self.reader, self.heads = Reader(shape.width), Heads()
+        self.settings, self.backbone_sha256, self.finds_errors = config, backbone_sha256, finds_errors
+        if encoder_of is None:
+            self.cutter = WordPieceCutter(shape.word_pieces) if shape.word_pieces else SentencePieceCutter()
+            self.transformer = Transformer(
+                shape, config.layers, config.adapted_layers, config.lora_rank, merged
+            )
+        else:
+            self.cutter, self.transformer = encoder_of.cutter, encoder_of.transformer
+        self.reader, self.heads = Reader(shape.width), EditHeads()
         self.head = CostSensitiveHead(config.structure, WORD_FEATURES)
-        self.offsets = Offsets(2 * shape.width)
-        # The slopes of the logistic regressions for TAGGED, and then for HTER.
-        self.slopes = self.add_weight((len(TAGGED) + 1,), "ones", trainable=False, name="slopes")
+        self._add_later_layers(shape)
         self.built = True
 
-    @property
-    def encoder_variables(self) -> list[keras.Variable]:
-        """All that the encoder's training sets."""
-        return [*self.transformer.trainable_variables, *self.reader.variables, *self.heads.variables]
+    def _add_later_layers(self, shape: Shape) -> None:
+        """Adds those in which format version 1 differs."""
+        self.context, self.error_heads, self.decisions = Context(shape.width), ErrorHeads(), Decisions()
 
-    @property
-    def learned_variables(self) -> list[keras.Variable]:
-        """All but the backbone's own."""
-        return [*self.encoder_variables, *self.head.variables, *self.offsets.variables, self.slopes]
+    def learned_weights(self) -> dict[str, keras.Variable]:
+        """Returns all but the backbone's own weights, by name."""
+        return {
+            name: variable
+            for name, variable in named_weights(self).items()
+            if variable.trainable or not name.startswith(("transformer", "cutter"))
+        }
+
+    def encoder_weights(self) -> dict[str, keras.Variable]:
+        """Returns those that the encoder's training sets."""
+        weights = self.learned_weights().items()
+        return {name: variable for name, variable in weights if not name.startswith(("head/", "decisions/"))}
 
     def call(self, inputs: Mapping[str, tf.Tensor], tokenized: bool = False) -> dict[str, tf.Tensor]:
         source, words = (split_words(inputs[name], tokenized) for name in ("source", "translation"))
@@ -62,21 +95,17 @@ class PretrainedTagger(keras.Model):
             pieces, source_pieces, min(self.settings.window, self.transformer.shape.positions)
         )
 
-    def encode(self, source: Words, words: Words) -> dict[str, tf.Tensor]:
-        """Returns the heads' outputs, and what `decide` needs of each segment. Training caches this."""
+    def encode(self, source: Words, words: Words, dtype: tf.DType = tf.float32) -> dict[str, tf.Tensor]:
+        """Returns the heads' logits. Training caches this."""
         pieces, source_pieces = self.cutter.cut(words), self.cutter.cut(source)
         readings = windows.read_in_chunks(
-            self.cover(pieces, source_pieces), lambda chunk: self._read(chunk)[0], READING_WIDTH
+            self.cover(pieces, source_pieces), lambda chunk: self._read(chunk, dtype)[0], READING_WIDTH
         )
-        profile = tf.concat([self._mean_embedding(side) for side in (pieces, source_pieces)], axis=1)
-        return self.heads.judge(readings, words, pieces, source, source_pieces) | {
-            "profile": profile,
-            "pieces": pieces.lengths + source_pieces.lengths,
-            "shortfall": tf.nn.relu(1 - tf.cast(pieces.lengths / source_pieces.lengths, tf.float32)),
-        }
+        ours, theirs = tf.split(readings, [tf.size(pieces.ids), -1])
+        return self._judge(Side(words, pieces, ours), Side(source, source_pieces, theirs))
 
     def encode_to_learn(self, source: Words, words: Words, dtype: tf.DType) -> dict[str, tf.Tensor]:
-        """Returns the heads' outputs, and as `match` [M] the translated word most like each source word."""
+        """Returns the heads' logits, and as `match` [M] the translated word most like each source word."""
 
         def read(chunk: windows.Chunk) -> tf.Tensor:
             readings, best = self._read(chunk, dtype)
@@ -84,32 +113,30 @@ class PretrainedTagger(keras.Model):
 
         pieces, source_pieces = self.cutter.cut(words), self.cutter.cut(source)
         rows = windows.read_at_once(self.cover(pieces, source_pieces), read)
-        best = tf.cast(tf.gather(rows[:, -1], tf.size(pieces.ids) + source_pieces.first), tf.int32)
-        match = tf.searchsorted(pieces.last, best)
-        return self.heads.judge(rows[:, :-1], words, pieces, source, source_pieces) | {
-            "match": tf.where(best < 0, -1, match)
-        }
+        ours, theirs = tf.split(rows, [tf.size(pieces.ids), -1])
+        best = tf.cast(tf.gather(theirs[:, -1], source_pieces.first), tf.int32)
+        logits = self._judge(Side(words, pieces, ours[:, :-1]), Side(source, source_pieces, theirs[:, :-1]))
+        return logits | {"match": tf.where(best < 0, -1, tf.searchsorted(pieces.last, best))}
 
     def decide(self, source: Words, words: Words, encoded: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
-        """Turns what `encode` gave into tags, probabilities and HTER."""
-        shifts, intercepts = self.offsets(encoded["profile"], encoded["pieces"])
-        slopes = tf.convert_to_tensor(self.slopes)
+        """Turns what `encode` gave into the outputs."""
         gaps, scores, probability = gaps_of(words), {}, {}
-        for i, (name, places) in enumerate(zip(TAGGED, (words, gaps, source), strict=True)):
-            own = (self.head(encoded[name]) if name == "word" else encoded[name]) + tf.gather(
-                shifts[:, i], places.row
-            )
-            scores[name] = words.unpadded(self.head.decode(words.padded(own))) if name == "word" else own
-            probability[name] = tf.sigmoid(slopes[i] * scores[name] + tf.gather(intercepts[:, i], places.row))
-        hter = tf.sigmoid(slopes[-1] * encoded["hter"] + intercepts[:, -1])
-        # The head rates a cut-off translation as if the rest of it were flawless, which can rank it above a
-        # whole one. Where a gap is nearly certain, the shortfall in length adds to HTER.
-        surest_gap = tf.math.unsorted_segment_max(probability["gap"], gaps.row, tf.size(gaps.lengths))
-        hter += (1 - hter) * surest_gap**2 * encoded["shortfall"]
+        for name, places in zip(TAGGED, (words, gaps, source), strict=True):
+            shift = tf.gather(self.decisions.shift(name, encoded), places.row)
+            if name == "word":
+                scores[name] = words.unpadded(
+                    self.head.decode(words.padded(self.head(encoded[name]) + shift))
+                )
+            else:
+                scores[name] = encoded[name] + shift
+            probability[name] = self.decisions.probability(name, scores[name], places.row, encoded)
+        hter = self.decisions.hter(encoded, gaps.max(probability["gap"]))
         outputs = word_outputs(source, words, scores["word"], probability["word"], hter)
         for name, places in (("gap", gaps), ("source", source)):
             outputs[f"{name}_tags"] = places.padded(tf.cast(scores[name] > 0, tf.int32))
             outputs[f"{name}_bad_probability"] = places.padded(probability[name])
+        if self.finds_errors:
+            outputs |= self.decisions.errors(source, words, encoded)
         return outputs | {
             "source_length": source.lengths,
             "source_words": source.padded(source.text),
@@ -117,12 +144,14 @@ class PretrainedTagger(keras.Model):
             "source_ends": source.padded(source.ends),
         }
 
-    def _read(self, chunk: windows.Chunk, dtype: tf.DType = tf.float32) -> tuple[tf.Tensor, tf.Tensor]:
-        return self.reader.read(self.transformer.encode(chunk.ids, chunk.real, dtype), chunk)
+    def _read(self, chunk: windows.Chunk, dtype: tf.DType) -> tuple[tf.Tensor, tf.Tensor]:
+        middle, top = self.transformer(chunk, dtype=dtype)
+        readings, best = self.reader(top, chunk)
+        return self.context(readings, middle, chunk), best
 
-    def _mean_embedding(self, pieces: Pieces) -> tf.Tensor:
-        table = self.transformer.embeddings.value
-        return tf.cast(tf.sparse.segment_mean(table, pieces.ids, pieces.row), tf.float32)
+    def _judge(self, translation: Side, source: Side) -> dict[str, tf.Tensor]:
+        size = tf.cast(translation.pieces.lengths + source.pieces.lengths, tf.float32)
+        return self.heads(translation, source) | self.error_heads(translation, source) | {"pieces": size}
 
     def get_config(self) -> dict[str, Any]:
         return {
@@ -130,9 +159,10 @@ class PretrainedTagger(keras.Model):
             "shape": dataclasses.asdict(self.transformer.shape),
             "backbone_sha256": self.backbone_sha256,
             "merged": self.transformer.merged,
+            "finds_errors": self.finds_errors,
         }
 
     @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "PretrainedTagger":
-        settings, shape = TaggerConfig(**config["config"]), Shape(**config["shape"])
-        return cls(settings, shape, config["backbone_sha256"], config["merged"])
+    def from_config(cls, config: dict[str, Any]) -> Self:
+        others = {key: value for key, value in config.items() if key not in ("config", "shape")}
+        return cls(TaggerConfig(**config["config"]), Shape(**config["shape"]), **others)

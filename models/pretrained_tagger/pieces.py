@@ -1,23 +1,20 @@
 """Cuts words into the subword pieces that a pretrained encoder reads."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import keras
 import tensorflow as tf
 
-from models.text.words import UNSPACED, Words
+from corpora.text import UNSPACED
+from models.text.words import Words
 
-# XLM-RoBERTa's ids are SentencePiece's plus one, but for its own special pieces.
-START, END, UNKNOWN = 0, 2, 3
-_FILE = "sentencepiece.model"
 _WIDE = rf"[{UNSPACED}\x{{3001}}-\x{{303F}}\x{{FF01}}-\x{{FF65}}]"
 _JOINS_PREVIOUS = rf"(?s)[,.;:!?%)\]…”।،؟]+|['’](?:s|t|d|m|re|ve|ll)|n't|{_WIDE}.*"
 _JOINS_NEXT = rf"(?s)[(\[„¿¡]|.*{_WIDE}"
 
 
 class Pieces(NamedTuple):
-    """The P pieces of B texts, one after another. Each text's pieces stand between START and END."""
+    """The P pieces of B texts, one after another. Each text has a start piece and an end piece."""
 
     ids: tf.Tensor  # [P]
     lengths: tf.Tensor  # [B]
@@ -40,42 +37,42 @@ class PieceCutter(keras.layers.Layer):
     raw or from tokenized input. Several words can share a piece, as Chinese characters do.
     """
 
+    unit: str
+
     def __init__(self, **kwargs: object) -> None:
         super().__init__(**kwargs)
         self.built = True
 
-    def set_model(self, proto: bytes) -> None:
-        self.proto = proto
-        import tensorflow_text  # Some platforms lack it, and the other models do without.
+    def cleaned(self, words: tf.Tensor) -> tf.Tensor:
+        return words
 
-        self.tokenizer = tensorflow_text.SentencepieceTokenizer(proto)
+    def tokenize(self, texts: tf.Tensor) -> tuple[tf.RaggedTensor, tf.Tensor]:
+        """Returns the ids of each text's pieces, and where in its text each piece ends, in `unit`."""
+        raise NotImplementedError
 
-    def save_assets(self, folder: str) -> None:
-        Path(folder, _FILE).write_bytes(self.proto)
-
-    def load_assets(self, folder: str) -> None:
-        self.set_model(Path(folder, _FILE).read_bytes())
+    def specials(self) -> tuple[tf.Tensor, tf.Tensor]:
+        """Returns the ids of the start piece and of the end piece."""
+        raise NotImplementedError
 
     def cut(self, words: Words) -> Pieces:
-        joined = tf.strings.regex_full_match(words.text, _JOINS_PREVIOUS) | words.shifted(
-            tf.strings.regex_full_match(words.text, _JOINS_NEXT), -1, True
+        text = self.cleaned(words.text)
+        joined = tf.strings.regex_full_match(text, _JOINS_PREVIOUS) | words.shifted(
+            tf.strings.regex_full_match(text, _JOINS_NEXT), -1, True
         )
-        spelled = tf.where(joined, words.text, " " + words.text)
+        spelled = tf.where(joined, text, " " + text)
         texts = tf.strings.unsorted_segment_join(spelled, words.row, tf.size(words.lengths))
-        ids, _, ends = self.tokenizer.tokenize_with_offsets(texts)
+        ids, ends = self.tokenize(texts)
         row, counts = tf.cast(ids.value_rowids(), tf.int32), tf.cast(ids.row_lengths(), tf.int32)
-        # Byte offsets run on from text to text, so that one search serves the batch.
-        piece_ends = tf.gather(tf.cumsum(tf.strings.length(texts), exclusive=True), row) + tf.cast(
-            ends.values, tf.int32
-        )
-        word_ends = tf.cumsum(tf.strings.length(spelled))
-        first = tf.searchsorted(piece_ends, word_ends - tf.strings.length(words.text), side="right")
-        last = tf.searchsorted(piece_ends, word_ends)
-        # A final word that the tokenizer drops, such as a control character, is read at END.
+        # Offsets run on from text to text, so that one search serves the batch.
+        piece_ends = tf.gather(tf.cumsum(self.length(texts), exclusive=True), row) + ends
+        word_ends = tf.cumsum(self.length(spelled))
+        first = tf.searchsorted(piece_ends, word_ends - self.length(text), side="right")
+        last = tf.maximum(tf.searchsorted(piece_ends, word_ends), first)
+        # A final word that the tokenizer drops, such as a control character, is read at the end piece.
         end = tf.gather(tf.cumsum(counts), words.row)
         first, last = (tf.minimum(piece, end) + 2 * words.row + 1 for piece in (first, last))
-        column = tf.zeros_like(counts)[:, None]
-        inner = ids.with_values(tf.where(ids.values == 0, UNKNOWN, ids.values + 1))
-        return Pieces(
-            tf.concat([column + START, inner, column + END], axis=1).values, counts + 2, first, last
-        )
+        opening, closing = (tf.zeros_like(counts)[:, None] + special for special in self.specials())
+        return Pieces(tf.concat([opening, ids, closing], axis=1).values, counts + 2, first, last)
+
+    def length(self, texts: tf.Tensor) -> tf.Tensor:
+        return tf.strings.length(texts, self.unit)

@@ -1,17 +1,30 @@
 """Reads each piece beside its best match on the other side."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import keras
 import numpy as np
 import tensorflow as tf
 
 from models.pretrained_tagger.dense import dense
+from models.pretrained_tagger.pieces import Pieces
 from models.pretrained_tagger.windows import Chunk
+from models.text.words import Words
 
 READING_WIDTH = 256
 # Multiplies cosines, so that a piece attends to its one or two best matches.
 _SHARPNESS = 20.0
+
+
+class Side(NamedTuple):
+    """The translations of a batch, or its sources, once they have been read."""
+
+    words: Words
+    pieces: Pieces
+    readings: tf.Tensor  # [P, READING_WIDTH]
+
+    def mean(self) -> tf.Tensor:
+        return tf.math.unsorted_segment_mean(self.readings, self.pieces.row, tf.size(self.pieces.lengths))
 
 
 class Reader(keras.layers.Layer):
@@ -33,7 +46,7 @@ class Reader(keras.layers.Layer):
         self.centre.assign(states.mean(axis=0))
         self.scale.assign(1 / (states.std(axis=0) + 1e-3))
 
-    def read(self, states: tf.Tensor, chunk: Chunk) -> tuple[tf.Tensor, tf.Tensor]:
+    def call(self, states: tf.Tensor, chunk: Chunk) -> tuple[tf.Tensor, tf.Tensor]:
         """Returns the readings [B, L, READING_WIDTH], and each piece's best match [B, L] or else -1."""
         unit = tf.math.l2_normalize((states - self.centre.value) * self.scale.value, axis=-1)
         across = chunk.side[:, :, None] * chunk.side[:, None, :] < 0
@@ -51,3 +64,24 @@ class Reader(keras.layers.Layer):
         readings = tf.nn.silu(self.from_states(both) + self.from_match(tf.stack(match, axis=-1)))
         best = tf.gather(chunk.piece, tf.argmax(cosine, axis=-1), batch_dims=1)
         return readings, tf.where(tf.reduce_any(across, axis=-1), best, -1)
+
+
+class Context(keras.layers.Layer):
+    """Adds to each reading that of a middle layer, where words align best, and those of its neighbours.
+
+    It starts by adding nothing, so that a model which was trained without it can gain it.
+    """
+
+    def __init__(self, width: int, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.reader = Reader(width)
+        self.mix = dense(2 * READING_WIDTH, READING_WIDTH)
+        self.convolution = dense(3 * READING_WIDTH, READING_WIDTH, "silu")
+        self.change = dense(READING_WIDTH, READING_WIDTH, kernel_initializer="zeros")
+        self.built = True
+
+    def call(self, readings: tf.Tensor, middle: tf.Tensor, chunk: Chunk) -> tf.Tensor:
+        mixed = self.mix(tf.concat([readings, self.reader(middle, chunk)[0]], axis=-1))
+        padded = tf.pad(tf.where(chunk.real[..., None], mixed, 0.0), [[0, 0], [1, 1], [0, 0]])
+        neighbours = tf.concat([padded[:, :-2], padded[:, 1:-1], padded[:, 2:]], axis=-1)
+        return readings + self.change(self.convolution(neighbours))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from models.pretrained_tagger.pieces import END, START, Pieces
+from models.pretrained_tagger.pieces import Pieces
 
 # The pieces of one run of the encoder. Its activations then stay in a processor's cache.
 _CHUNK_PIECES = 1024
@@ -60,9 +60,11 @@ def cover(translation: Pieces, source: Pieces, size: int) -> Windows:
     part, piece = parts.value_rowids(), parts.values
     begin, end, core_begin, core_end = (tf.gather(tf.reshape(x, [-1]), part) for x in (low, high, *core))
     edge = (piece == begin) | (piece == end - 1)
-    special = tf.where((piece == begin) & (part % 2 == 0), START, END)
+    ids = tf.concat([translation.ids, source.ids], 0)
+    # The first of all pieces is a START, and the last an END.
+    special = tf.gather(ids, tf.where((piece == begin) & (part % 2 == 0), 0, tf.size(ids) - 1))
     return Windows(
-        tf.where(edge, special, tf.gather(tf.concat([translation.ids, source.ids], 0), piece)),
+        tf.where(edge, special, tf.gather(ids, piece)),
         tf.where(edge, 0, 1 - 2 * (part % 2)),
         piece,
         (piece >= core_begin) & (piece < core_end),

@@ -26,7 +26,16 @@ class Ranker(keras.Model):
         features: how many step features `config` selects.
         workers: maps the key of each worker seen in training to a number from 1.
         tagger: a trained one, which predicts each step's HTER and becomes part of this model.
+
+    Example:
+
+    ```python
+    ranker = keras.saving.load_model("runs/ranker/model.keras")
+    ranker(trails.as_tensors(trails.read_trails("trails.csv").sentences))["rank"]
+    ```
     """
+
+    kind = "ranker"
 
     def __init__(
         self,

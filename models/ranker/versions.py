@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from configs.limits import MAX_VERSIONS, TRAIL_STEPS
+from configs.limits import TRAIL_STEPS
+from corpora.ranking import ancestry
 
 STEP_INPUTS = ("text", "worker", "seconds", "peer_rating")
 
@@ -35,10 +36,7 @@ class Versions(NamedTuple):
         return tf.math.unsorted_segment_sum(values, version, tf.size(self.row))
 
     def roots(self) -> tf.Tensor:
-        ancestor = self.parent
-        for _ in range(MAX_VERSIONS.bit_length()):
-            ancestor = tf.gather(ancestor, ancestor)
-        return ancestor
+        return ancestry.roots(self.parent, tf.gather)
 
     def trails(self) -> tuple[tf.Tensor, tf.Tensor]:
         """Returns the indices [N, TRAIL_STEPS] of each trail and its mask. A trail ends at the last step."""

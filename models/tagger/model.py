@@ -10,7 +10,7 @@ import tensorflow as tf
 from configs.tagger import TaggerConfig
 from models.tagger import convolutions, word_features
 from models.tagging.cost_sensitive import CostSensitiveHead
-from models.tagging.outputs import word_outputs
+from models.tagging.outputs import logistic, word_outputs
 from models.text.table import Table
 from models.text.words import Words, split_words
 
@@ -19,7 +19,17 @@ SEGMENT_SUMMARIES = 4
 
 @keras.saving.register_keras_serializable("postedit")
 class Tagger(keras.Model):
-    """Takes `{"source": [B], "translation": [B]}` and returns the outputs of the export's signatures."""
+    """Takes `{"source": [B], "translation": [B]}` and returns the outputs of the export's signatures.
+
+    Example:
+
+    ```python
+    tagger = keras.saving.load_model("runs/tagger/model.keras")
+    tagger({"source": tf.constant(["Open the file."]), "translation": tf.constant(["Öffne die Akte."])})
+    ```
+    """
+
+    kind = "tagger"
 
     def __init__(self, config: TaggerConfig, tables: Mapping[str, Table], **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -42,8 +52,8 @@ class Tagger(keras.Model):
     def call(self, inputs: Mapping[str, tf.Tensor], tokenized: bool = False) -> dict[str, tf.Tensor]:
         source, words = (split_words(inputs[name], tokenized) for name in ("source", "translation"))
         scores = self.scores(source, words)
-        probability = _logistic(scores[:, None], self.calibration)
-        hter = _logistic(summarise(words, probability), self.hter_fit)
+        probability = logistic(scores[:, None], self.calibration)
+        hter = logistic(summarise(words, probability), self.hter_fit)
         return word_outputs(source, words, scores, probability, hter)
 
     def scores(self, source: Words, words: Words) -> tf.Tensor:
@@ -74,8 +84,3 @@ def summarise(words: Words, probability: tf.Tensor) -> tf.Tensor:
     spread = words.mean(tf.abs(probability - tf.gather(mean, words.row)))
     length = tf.math.log(tf.cast(words.lengths, tf.float32) + 1)
     return tf.stack([tf.math.log(mean / (1 - mean)), mean, spread, length / 4], axis=1)
-
-
-def _logistic(inputs: tf.Tensor, fit: keras.Variable) -> tf.Tensor:
-    weights = tf.convert_to_tensor(fit)
-    return tf.sigmoid(tf.reduce_sum(inputs * weights[:-1], axis=1) + weights[-1])

@@ -9,6 +9,7 @@ import tensorflow as tf
 from models.tagger import language
 from models.tagger.alignment import Alignment, align, candidates
 from models.tagger.language import BOUNDARY, Language
+from models.tagging.cost_sensitive import INDICATOR_BITS
 from models.text.hashing import buckets, joined, template_keys
 from models.text.table import Table
 from models.text.words import Words
@@ -21,7 +22,6 @@ PAPER_FEATURES = (
     *("backoff", "backoff-1", "backoff+1"),
     *("class", "source_class"),
 )
-INDICATOR_BITS = 19
 
 # Contexts for which the table of edits counts how often a word was OK and how often BAD.
 EDIT_CONTEXTS = (

@@ -3,8 +3,10 @@
 import keras
 import tensorflow as tf
 
-from models.tagger.word_features import INDICATOR_BITS
 from models.tagging import tag_history
+
+# Indicator features are hashed to this many bits.
+INDICATOR_BITS = 19
 
 
 class CostSensitiveHead(keras.layers.Layer):

@@ -18,3 +18,9 @@ def word_outputs(
         "tags": words.padded(tf.cast(scores > 0, tf.int32)),
         "bad_probability": words.padded(probability),
     }
+
+
+def logistic(inputs: tf.Tensor, fit: tf.Tensor) -> tf.Tensor:
+    """`fit` holds a slope for each column of `inputs`, and then an intercept."""
+    weights = tf.convert_to_tensor(fit)
+    return tf.sigmoid(tf.reduce_sum(inputs * weights[:-1], axis=1) + weights[-1])

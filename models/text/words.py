@@ -6,9 +6,8 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from corpora.checks import patterns
+from corpora.text import UNSPACED
 
-# Scripts written without spaces are split into characters.
-UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}\x{30FC}"
 _SPACE = r"\p{Z}\p{Cc}\x{200B}\x{FEFF}"
 # RE2 cannot intersect classes, so a letter, digit or mark is whatever is nothing else.
 _LETTER = rf"[^\p{{P}}\p{{S}}{_SPACE}{UNSPACED}]"
@@ -59,19 +58,25 @@ class Words(NamedTuple):
         sums = tf.math.unsorted_segment_sum(values, self.row, tf.size(self.lengths))
         return sums / tf.cast(tf.maximum(self.lengths, 1), values.dtype)
 
+    def max(self, values: tf.Tensor) -> tf.Tensor:
+        """[N] -> [B], for values that are not negative; 0 for a text with no words."""
+        return tf.nn.relu(tf.math.unsorted_segment_max(values, self.row, tf.size(self.lengths)))
+
 
 def split_words(texts: tf.Tensor, tokenized: bool) -> Words:
     """Splits valid UTF-8 `texts` [B]: at ASCII spaces if `tokenized`, and otherwise as raw text."""
-    if tokenized:
-        pieces = tf.raw_ops.StringSplitV2(input=texts, sep=" ")
-    else:
-        # Each text becomes what precedes a word, the word, and so on, and what follows the last.
-        marked = tf.strings.regex_replace(texts, _RAW_WORD, _CUT + rb"\0" + _CUT)
-        pieces = tf.raw_ops.StringSplitV2(input=marked, sep=_CUT)
+    return find_all(texts, "[^ ]+" if tokenized else _RAW_WORD)
+
+
+def find_all(texts: tf.Tensor, pattern: str) -> Words:
+    """Returns the matches of an RE2 pattern as words."""
+    # Each text becomes what precedes a word, the word, and so on, and what follows the last.
+    marked = tf.strings.regex_replace(texts, pattern, _CUT + rb"\0" + _CUT)
+    pieces = tf.raw_ops.StringSplitV2(input=marked, sep=_CUT)
     row, piece = tf.unstack(tf.cast(pieces.indices, tf.int32), num=2, axis=1)
     sizes = tf.strings.length(pieces.values, unit="UTF8_CHAR")
-    before = tf.cumsum(sizes + int(tokenized), exclusive=True)
-    word = tf.cast(tf.where(sizes > 0 if tokenized else piece % 2 == 1)[:, 0], tf.int32)
+    before = tf.cumsum(sizes, exclusive=True)
+    word = tf.cast(tf.where(piece % 2 == 1)[:, 0], tf.int32)
     row = tf.gather(row, word)
     starts = tf.gather(before, word) - tf.gather(before, word - tf.gather(piece, word))
     lengths = tf.math.unsorted_segment_sum(tf.ones_like(row), row, tf.size(texts))

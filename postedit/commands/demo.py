@@ -16,7 +16,7 @@ flags.DEFINE_string(
 flags.DEFINE_string(
     "out", None, "A folder to keep the two runs in; else they are removed.", flag_values=FLAGS
 )
-flags.DEFINE_bool("preset", True, "Show the shipped tagger, which downloads 1.1 GB.", flag_values=FLAGS)
+flags.DEFINE_bool("preset", True, "Show the shipped tagger, which downloads 1.9 GB.", flag_values=FLAGS)
 
 
 def main() -> None:

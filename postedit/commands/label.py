@@ -18,12 +18,12 @@ reading.define(FLAGS)
 
 
 def main(name: str) -> None:
-    from corpora import writing
+    from corpora import files, writing
     from corpora.tagging import labels
     from corpora.tagging.reading import files_of, read_corpus
     from corpora.tagging.segments import TAG_NAMES, Segment
 
-    output = writing.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))
+    output = files.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))
     corpus = read_corpus(name, reading.from_flags(FLAGS))
     if missing := next((segment for segment in corpus.segments if segment.post_edit is None), None):
         mend = "Add a .pe file." if corpus.tokenized else "Fill its post_edit cell, or remove the row."

@@ -31,18 +31,19 @@ reading.define(FLAGS)
 def main(name: str) -> None:
     if FLAGS.best and FLAGS.workers:
         raise UserError("--best and --workers are two different tables. Ask for one at a time.")
-    from corpora import tables, writing
+    from corpora import files, tables
     from corpora.ranking import rankings
     from corpora.ranking.votes import read_judged
     from postedit import views
     from postedit.reports import pages
-    from serving import clients
+    from serving import opening
+    from serving.clients.ranker import RankerClient
 
     inputs = filter(None, [FLAGS.votes, name])
     endings = tables.ENDINGS if FLAGS.best or FLAGS.workers else (*tables.ENDINGS, ".html")
-    output = FLAGS.output and writing.output_path(FLAGS.output, endings, inputs)
+    output = FLAGS.output and files.output_path(FLAGS.output, endings, inputs)
     trails = read_judged(name, FLAGS.votes, reading.from_flags(FLAGS))
-    predictions = clients.load(FLAGS.model, "ranker").predict(trails.sentences)
+    predictions = opening.load(FLAGS.model, RankerClient).predict(trails.sentences)
     if FLAGS.best:
         frame = rankings.best_versions(trails, predictions)
     elif FLAGS.workers:

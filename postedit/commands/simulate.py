@@ -23,11 +23,11 @@ reading.define(FLAGS)
 
 
 def main(name: str | None = None) -> None:
-    from corpora import tables, writing
+    from corpora import files, tables
     from corpora.ranking.simulation import Crowd, simulate
     from corpora.tagging.reading import EXAMPLE, read_corpus
 
-    output = writing.output_path(FLAGS.output, tables.ENDINGS, [name or EXAMPLE])
+    output = files.output_path(FLAGS.output, tables.ENDINGS, [name or EXAMPLE])
     corpus = read_corpus(name, reading.from_flags(FLAGS)) if name else read_corpus(EXAMPLE)
     crowd = Crowd(FLAGS.sentences, FLAGS.ranked_share, FLAGS.workers, rounds=FLAGS.rounds)
     tables.write_table(simulate(corpus, crowd, FLAGS.seed), output)

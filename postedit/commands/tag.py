@@ -1,12 +1,13 @@
-"""Marks the words of each translation that need editing.
+"""Says which translations are likely wrong, and marks the words that need editing.
 
-usage: postedit tag CORPUS [--model MODEL] [--output FILE]... [--threshold HTER] [--fail_above SHARE]
+usage: postedit tag CORPUS [--model MODEL] [--output FILE]... [--error_threshold P] [--threshold HTER]
 
 Without --output, a terminal gets a coloured view and a pipe gets JSON Lines.
 """
 
 import collections
 import logging
+import math
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -33,6 +34,9 @@ flags.DEFINE_multi_string(
 flags.DEFINE_float(
     "threshold", None, "Route to an editor each segment with a higher HTER or a failed check.", 0, 1, FLAGS
 )
+flags.DEFINE_float(
+    "error_threshold", None, "The same for a higher error_probability; 0.5 is likely wrong.", 0, 1, FLAGS
+)
 flags.DEFINE_enum("only", None, ["ship", "edit"], "Write only the segments of one route.", flag_values=FLAGS)
 flags.DEFINE_float(
     "fail_above",
@@ -43,7 +47,21 @@ flags.DEFINE_float(
     FLAGS,
 )
 flags.DEFINE_multi_enum(
-    "skip_check", [], ["empty", "untranslated", "placeholder", "number"], "Repeatable.", flag_values=FLAGS
+    "skip_check",
+    [],
+    [
+        "empty",
+        "untranslated",
+        "placeholder",
+        "number",
+        "address",
+        "plural",
+        "whitespace",
+        "length",
+        "language",
+    ],
+    "Repeatable.",
+    flag_values=FLAGS,
 )
 reading.define(FLAGS)
 _log = logging.getLogger("postedit")
@@ -57,41 +75,62 @@ def main(name: str) -> int:
     from corpora.tagging.reading import stream_corpus
     from postedit import views
     from postedit.reports import tag_outputs
-    from serving import clients
+    from serving import opening
+    from serving.clients.tagger import TaggerClient
 
-    if any(number != number for number in (FLAGS.threshold, FLAGS.fail_above)):
-        raise UserError("--threshold and --fail_above take a number from 0 to 1.")
-    job = tag_outputs.Job(name, reading.from_flags(FLAGS), FLAGS.threshold)
+    given = {"hter": FLAGS.threshold, "error_probability": FLAGS.error_threshold}
+    thresholds = {score: most for score, most in given.items() if most is not None}
+    if any(map(math.isnan, [*thresholds.values(), FLAGS.fail_above or 0])):
+        raise UserError("--threshold, --error_threshold and --fail_above take a number from 0 to 1.")
+    job = tag_outputs.Job(name, reading.from_flags(FLAGS), thresholds)
     outputs = [tag_outputs.checked_path(job, output, partial=bool(FLAGS.only)) for output in FLAGS.output]
     corpus = stream_corpus(name, job.reading)
-    routes: collections.Counter[str] = collections.Counter()
-    with clients.load(FLAGS.model, "tagger") as tagger:
+    counts: collections.Counter[str] = collections.Counter()
+    with opening.load(FLAGS.model, TaggerClient) as tagger, command_line.gate(FLAGS.fail_above is not None):
+        if "error_probability" in thresholds and not tagger.finds_errors:
+            raise UserError(
+                f"{FLAGS.model}: gives no error_probability. Route by its HTER, with --threshold."
+            )
         reviewed: Iterable[Reviewed] = tagger.review(corpus.segments(), corpus.tokenized)
         shown = not outputs and sys.stdout.isatty()
         reviewed = tqdm.tqdm(reviewed, total=corpus.size, unit="segment", delay=1, disable=shown or None)
-        reviewed = _routed(reviewed, routes)
+        reviewed = _routed(reviewed, thresholds, counts)
         if outputs:
-            tag_outputs.write(job, reviewed, outputs)
+            tag_outputs.write(job, reviewed, outputs, tagger.finds_errors)
         elif shown:
             views.show_tags(reviewed)
         else:
             json_lines.write((record for _, record in reviewed), sys.stdout.buffer)
-    if routes:
-        _log.info("%d of %d segments go to an editor.", routes[routing.EDIT], corpus.size)
-    return int(FLAGS.fail_above is not None and routes[routing.EDIT] > FLAGS.fail_above * corpus.size + 1e-9)
+        if tagger.finds_errors:
+            _log.info(
+                "Of %d segments, %d are likely wrong and %d fail a check.",
+                corpus.size,
+                counts["wrong"],
+                counts["failed"],
+            )
+    if counts[routing.EDIT] or counts[routing.SHIP]:
+        _log.info("%d of %d segments go to an editor.", counts[routing.EDIT], corpus.size)
+    return int(FLAGS.fail_above is not None and counts[routing.EDIT] > FLAGS.fail_above * corpus.size + 1e-9)
 
 
-def _routed(reviewed: "Iterable[Reviewed]", routes: collections.Counter[str]) -> "Iterator[Reviewed]":
-    """Counts in `routes`, if any flag asks for routing. With no threshold, the checks alone decide."""
+def _routed(
+    reviewed: "Iterable[Reviewed]", thresholds: dict[str, float], counts: collections.Counter[str]
+) -> "Iterator[Reviewed]":
+    """Adds routes, if any flag asks for them. With no threshold, the checks alone decide."""
     from corpora.tagging import routing
+    from postedit.reports.marks import is_likely_wrong
 
     skipped, only = tuple(FLAGS.skip_check), FLAGS.only
-    threshold = 1.0 if FLAGS.threshold is None and (only or FLAGS.fail_above is not None) else FLAGS.threshold
+    routes = bool(thresholds or only or FLAGS.fail_above is not None)
     for segment, record in reviewed:
+        # An empty translation has the worst scores by rule, so they are part of that check.
+        unjudged = "empty" in skipped and not record["words"]
         if skipped:
             record["checks"] = [check for check in record["checks"] if not check.startswith(skipped)]
-        if threshold is not None:
-            record["route"] = routing.route(record, threshold)
-            routes[record["route"]] += 1
+        if routes:
+            record["route"] = routing.route(record, {} if unjudged else thresholds)
+            counts[record["route"]] += 1
+        counts["wrong"] += is_likely_wrong(record) and not unjudged
+        counts["failed"] += bool(record["checks"])
         if only in (None, record.get("route")):
             yield segment, record

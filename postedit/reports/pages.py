@@ -2,54 +2,72 @@
 
 import base64
 import hashlib
-import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
 import numpy as np
 import pandas as pd
+import regex
 from rapidfuzz.distance import Levenshtein
 
+from configs.limits import LIKELY_WRONG
 from corpora.checks import patterns
 from corpora.files import replacing
 from corpora.ranking.trails import Sentence
-from corpora.tagging.segments import Reviewed
+from corpora.tagging.segments import Reviewed, Tagged
+from corpora.text import UNSPACED
 from postedit.reports import marks
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_CODE = re.compile("|".join([patterns.URL, patterns.MARKUP, patterns.BRACES, patterns.PERCENT]), re.ASCII)
-# A word with the space before it. From Thai to Myanmar, Khmer, kana and Han, it is one character.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3001-\u9fff"
-_WORD = re.compile(rf"\s*+(?:[^\s{_UNSPACED}.,;:!?()\"]+|\S)|\s+")
-# Without --threshold, the slider starts here.
-_FIRST_THRESHOLD = 0.2
+# A word with the space before it. In a script without spaces, it is one character.
+_WORD = regex.compile(rf"\s*+(?:[^\s{UNSPACED}\u3001-\u303f.,;:!?()\"]+|\X)|\s+")
+# Without a threshold, the slider starts here.
+_FIRST_THRESHOLDS = {"error_probability": LIKELY_WRONG, "hter": 0.2}
 
 
-def write_tags(reviewed: Iterable[Reviewed], name: str, threshold: float | None, path: Path) -> None:
-    def side(text: str, spans: list[marks.Span]) -> list[Any]:
-        parts = marks.pieces(text, spans)
-        return [
-            _direction(text),
-            *([t, round(100 * s.probability), int(s.bad)] if s else t for t, s in parts),
-        ]
-
-    rows = [
+def write_tags(reviewed: Iterable[Reviewed], name: str, thresholds: Mapping[str, float], path: Path) -> None:
+    """The slider is for `error_probability`, unless the records lack it or only HTER has a threshold."""
+    rows: list[dict[str, Any]] = [
         {
-            # A PO file's id is mostly its source.
-            "id": "" if segment.id == segment.source else segment.id,
-            "hter": record["hter"],
-            "checks": record["checks"],
-            "source": side(segment.source, [span for span in marks.spans(record, "source_") if span.bad]),
-            "translation": side(segment.translation, marks.spans(record)),
+            "id": marks.short_id(segment),
+            **{field: record[field] for field in ("error_probability", "hter", "checks") if field in record},  # type: ignore[literal-required]
+            **{
+                side: marked_text(getattr(segment, side), _marks(record, side))
+                for side in ("source", "translation")
+            },
         }
         for segment, record in reviewed
     ]
-    rows.sort(key=lambda row: (not row["checks"], -row["hter"]))  # type: ignore[operator]
-    _write(
-        "tag", name, {"rows": rows, "threshold": _FIRST_THRESHOLD if threshold is None else threshold}, path
+    finds_errors = bool(rows) and "error_probability" in rows[0]
+    by = "error_probability" if finds_errors and set(thresholds) != {"hter"} else "hter"
+    rows.sort(key=lambda row: (not row["checks"], -row[by]))
+    data = {"rows": rows, "by": by, "thresholds": {by: _FIRST_THRESHOLDS[by], **thresholds}}
+    _write("tag", name, data | {"finds_errors": finds_errors}, path)
+
+
+def write_findings(rows: Sequence[dict[str, Any]], path: Path) -> None:
+    rules = sorted({rule for row in rows for rule, *_ in row["findings"]})
+    _write("check", f"Findings in {len(rows):,} strings", {"rows": rows, "rules": rules}, path)
+
+
+def marked_text(text: str, found: Iterable[marks.Mark]) -> list[Any]:
+    """Returns what `paragraph` in the pages' script takes: the direction, and then plain and marked parts."""
+    parts = marks.pieces(text, found)
+    return [
+        _direction(text),
+        *([part, round(100 * mark.probability), mark.kind] if mark else part for part, mark in parts),
+    ]
+
+
+def _marks(record: Tagged, side: str) -> list[marks.Mark]:
+    """Without spans, every translated word is shaded by its probability."""
+    return (
+        marks.leading_marks(record, side)
+        if "spans" in record or side == "source"
+        else marks.word_marks(record)
     )
 
 
@@ -86,7 +104,8 @@ def _depth_first(parent: np.ndarray) -> Iterator[tuple[int, int]]:
     waiting = [(-1, -1)]
     while waiting:
         version, depth = waiting.pop()
-        yield from [(version, depth)] * (version >= 0)
+        if version >= 0:
+            yield version, depth
         waiting += [(child, depth + 1) for child in np.flatnonzero(parent == version)[::-1].tolist()]
 
 
@@ -104,14 +123,16 @@ def _changes(sentence: Sentence, i: int) -> Iterator[str | list[str]]:
 
 def _direction(text: str) -> str:
     """A browser goes by the first letter, which in right-to-left text is often that of a code or a name."""
-    kinds = [] if text.isascii() else list(map(unicodedata.bidirectional, _CODE.sub("", text)))
+    kinds = [] if text.isascii() else list(map(unicodedata.bidirectional, patterns.CODE.sub("", text)))
     return "rtl" if 3 * (kinds.count("R") + kinds.count("AL")) > kinds.count("L") else "ltr"
 
 
 def _write(kind: str, name: str, data: dict[str, Any], path: Path) -> None:
     environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    script = "".join((_TEMPLATES / file).read_text(encoding="utf-8") for file in ("list.js", f"{kind}.js"))
+    script = "".join(
+        (_TEMPLATES / file).read_text(encoding="utf-8") for file in ("text.js", "list.js", f"{kind}.js")
+    )
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = environment.get_template(f"{kind}.html").render(name=name, data=data, script=script, digest=digest)
     with replacing(path) as scratch:

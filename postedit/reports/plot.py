@@ -16,7 +16,7 @@ def write_trade_off(
     figure = Figure(figsize=(10, 4), layout="constrained")
     left, right = figure.subplots(1, 2)
     lines = []
-    for curve, style in zip(curves, ("-", "--"), strict=False):
+    for curve, style in zip(curves, ("-", "--", "-.", ":"), strict=False):
         lines += left.plot(curve["shipped"], curve["risk"], style)
         left.fill_between(
             curve["shipped"], curve["risk"], curve["risk_high"], color=lines[-1].get_color(), alpha=0.15
@@ -28,7 +28,7 @@ def write_trade_off(
         left.annotate(f"your risk: {risk:.1%}", (0.99, risk), ha="right", va="bottom")
     for text in right.legend(lines, [*names, "shipping at random"]).get_texts():
         text.set_parse_math(False)
-    left.set_title("Shipped segments that needed editing, and the 95% bound")
+    left.set_title("Shipped segments that were flawed, and the 95% bound")
     right.set_title("Flawed segments that were let through")
     for axes in (left, right):
         axes.set(xlabel="segments shipped unedited", xlim=(0, 1), ylim=(0, 1))

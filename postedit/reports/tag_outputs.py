@@ -1,35 +1,44 @@
 """Writes the tagger's answers in the format that an output's ending names."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from configs.errors import UserError
 from configs.reading import Reading
-from corpora import localisation, tables, writing
+from corpora import files, localisation, tables, writing
+from corpora.tagging import wmt
 from corpora.tagging.reading import files_of
-from corpora.tagging.segments import Reviewed, Tagged
-from postedit.reports import marks, pages
+from corpora.tagging.segments import Reviewed, Segment, Tagged
+from postedit.reports import marks, pages, review_table
 
 _TABLES = (".csv", ".tsv", ".xlsx")
-_MOST_IN_A_NOTE = 30
 
 
 class Job(NamedTuple):
     corpus: str
     reading: Reading
-    threshold: float | None
+    thresholds: Mapping[str, float]
 
 
 def checked_path(job: Job, name: str, partial: bool) -> Path:
     """Checks an output before any work is done. It is `partial` if some segments will be left out."""
-    own = localisation.format_of(job.corpus) if Path(job.corpus).is_file() else None
-    copies = [ending for ending, module in localisation.FORMATS.items() if module is own]
+    own = localisation.WITH_NOTES.get(Path(job.corpus).suffix.lower()) if Path(job.corpus).is_file() else None
+    copies = [ending for ending, module in localisation.WITH_NOTES.items() if module is own]
     is_copy = Path(name).suffix.lower() in copies
     # A copy with notes loses nothing of its original, so it may take its place.
     inputs = [] if is_copy else files_of(job.corpus)
-    path = writing.output_path(name, [*copies, ".html", *_TABLES, *writing.TAG_ENDINGS], inputs)
+    path = files.output_path(name, [*copies, ".html", *_TABLES, *writing.TAG_ENDINGS], inputs)
+    # Beside a prefix's .src and .mt, these would be read as its labels.
+    beside = (path.with_suffix(f".{ending}").exists() for ending in wmt.REQUIRED)
+    if path.suffix[1:].lower() in wmt.ENDINGS and all(beside):
+        raise UserError(
+            f"{name}: would be read as the gold labels of {path.with_suffix('')}. Choose another name, such "
+            f"as {path.with_suffix(f'.predicted{path.suffix}')}."
+        )
+    if path.suffix.lower() in _TABLES:
+        review_table.Earlier(path)
     if partial and (is_copy or path.suffix.lower() in (".tags", ".hter")):
         raise UserError(
             f"{name}: holds every segment, so --only cannot apply. Write a table, .html or .jsonl."
@@ -37,47 +46,36 @@ def checked_path(job: Job, name: str, partial: bool) -> Path:
     return path
 
 
-def write(job: Job, reviewed: Iterable[Reviewed], paths: Sequence[Path]) -> None:
+def write(job: Job, reviewed: Iterable[Reviewed], paths: Sequence[Path], finds_errors: bool) -> None:
     """One output is streamed, and several hold the answers in memory."""
     if len(paths) > 1:
         reviewed = list(reviewed)
     for path in paths:
         if localisation.format_of(path):
-            notes = ((segment.id, note(record)) for segment, record in reviewed)
+            notes = ((segment.id, note(segment, record)) for segment, record in reviewed)
             localisation.write_with_notes(Path(job.corpus), job.reading, notes, path)
         elif path.suffix.lower() == ".html":
-            pages.write_tags(reviewed, Path(job.corpus).name, job.threshold, path)
+            pages.write_tags(reviewed, Path(job.corpus).name, job.thresholds, path)
         elif path.suffix.lower() in _TABLES:
-            tables.write_rows(_rows(reviewed), path)
+            tables.write_rows(review_table.rows(reviewed, finds_errors, review_table.Earlier(path)), path)
         else:
             writing.write_tags((record for _, record in reviewed), path)
 
 
-def note(record: Tagged) -> str:
+def note(segment: Segment, record: Tagged) -> str:
     """Returns one line. It ends in a full stop, since a backslash there would run a PO comment on."""
-    words = [f'"{phrase}"' for phrase in marks.suspect_phrases(record)]
     gaps = itertools.compress(["", *record["words"]], (tag == "BAD" for tag in record.get("gap_tags", ())))
-    places = [f'after "{word}"' if word else "at the start" for word in gaps]
-    parts = [
-        f"HTER {record['hter']:.2f}" + {"ship": ", ship", "edit": ", edit"}.get(record.get("route", ""), ""),
-        *(
-            f"{label}: {', '.join(listed[:_MOST_IN_A_NOTE])}{' and more' * (len(listed) > _MOST_IN_A_NOTE)}"
-            for label, listed in (("Failed", record["checks"]), ("Suspect", words), ("Words missing", places))
-            if listed
-        ),
-    ]
-    return " ".join(f"{'. '.join(parts)}.".split())
-
-
-def _rows(reviewed: Iterable[Reviewed]) -> Iterator[Sequence[object]]:
-    """`post_edit` is for the editor to fill, and the table is then a corpus to train on."""
-    yield ["id", "source", "translation", "post_edit", "hter", "route", "checks", "suspect_words", "marked"]
-    for segment, record in reviewed:
-        marked = "".join(
-            f"[{text or '+'}]" if bad else text for text, bad in marks.runs(segment.translation, record)
-        )
-        yield [
-            *(segment.id, segment.source, segment.translation, segment.post_edit),
-            *(record["hter"], record.get("route"), "; ".join(record["checks"])),
-            *(" | ".join(marks.suspect_phrases(record)), marked),
+    edits = {
+        "Failed": record["checks"],
+        "Suspect": [f'"{phrase}"' for phrase in marks.suspect_phrases(record)],
+        "Words missing": [f'after "{word}"' if word else "at the start" for word in gaps],
+    }
+    route = f", {record['route']}" if "route" in record else ""
+    parts = [f"HTER {record['hter']:.2f}{route}.", marks.sentences(edits)]
+    if "error_probability" in record:
+        verdict = "Likely wrong" if marks.is_likely_wrong(record) else "Error probability"
+        parts[:0] = [
+            f"{verdict} {record['error_probability']:.2f}.",
+            marks.sentences(marks.span_lists(segment, record["spans"])),
         ]
+    return " ".join(" ".join(parts).split())

@@ -10,59 +10,45 @@ from apache_beam.options.pipeline_options import PipelineOptions, StandardOption
 
 from configs.errors import UserError
 from corpora.tables import json_lines
-from serving import clients, locations
-from serving.batch import rows, schemas, scoring
+from serving import opening
+from serving.batch import models, rows, steps
 
 _COUNTERS = ("read", "written", "rejected")
 
 
 def run(pattern: str, model: str, output: str, tokenized: bool, beam_flags: Sequence[str]) -> dict[str, int]:
     """Returns how many rows were read, written and rejected."""
-    paths = _inputs(pattern)
-    prefix = output[: output.rindex(".")] if output.lower().endswith((".jsonl", ".parquet")) else output
-    if earlier := _matches(f"{prefix}-[0-9]*-of-*") or _matches(f"{prefix}.rejected-*"):
-        raise UserError(
-            f"{earlier[0]}: is a shard of an earlier job. Remove those, or choose another --output."
-        )
-    if not locations.is_remote(model) and not locations.is_preset(model):
-        # Every worker gets the same version, whatever is pushed meanwhile.
-        model = str(locations.saved_model(model).absolute())
-    with clients.load(model) as client:
-        is_tagger, tags_source = client.model.kind == "tagger", client.model.tags_source
     options = PipelineOptions(list(beam_flags))
     # Beam's default local runner downloads a program.
     options.view_as(StandardOptions).runner = options.view_as(StandardOptions).runner or "FnApiRunner"
+    # File systems take their credentials and addresses from the options.
+    FileSystems.set_options(options)
+    paths = _inputs(pattern)
+    prefix = output[: output.rindex(".")] if output.lower().endswith((".jsonl", ".parquet")) else output
+    if earlier := models.matches(f"{prefix}-[0-9]*-of-*") or models.matches(f"{prefix}.rejected-*"):
+        raise UserError(
+            f"{earlier[0]}: is a shard of an earlier job. Remove those, or choose another --output."
+        )
+    model = models.pinned(model)
+    with opening.load(models.local_copy(model)) as client:
+        job = steps.Job(paths, model, client.kind, client.model.outputs, tokenized)
     pipeline = beam.Pipeline(options=options)
 
     blocks = pipeline | beam.Create(paths) | beam.FlatMap(rows.blocks) | "Share out" >> beam.Reshuffle()
     read = blocks | beam.FlatMap(rows.read) | "Count read" >> beam.Map(_counted, "read")
-    if is_tagger:
-        steps = [
-            read
-            | beam.FlatMap(scoring.as_segment, len(paths) > 1).with_outputs(scoring.REJECTED, main="good")
-        ]
-    else:
-        keyed = read | beam.FlatMap(scoring.by_sentence).with_outputs(scoring.REJECTED, main="good")
-        columns = beam.pvalue.AsSingleton(
-            keyed.good | beam.Values() | beam.CombineGlobally(scoring.Columns())
-        )
-        grouped = keyed.good | beam.GroupByKey()
-        steps = [
-            keyed,
-            grouped | beam.FlatMap(scoring.as_trails, columns).with_outputs(scoring.REJECTED, main="good"),
-        ]
-    answers = steps[-1].good | RunInference(scoring.Handler(model, tokenized, 2048 if is_tagger else 256))
+    sortings = job.steps.units(read, job)
+    answers = sortings[-1].good | RunInference(steps.Handler(job))
     records = answers | "Records" >> beam.FlatMap() | "Count written" >> beam.Map(_counted, "written")
     if rows.is_parquet(output):
-        schema = schemas.of_tags(tags_source) if is_tagger else schemas.of_rankings(paths)
+        schema = job.steps.schema(job)
         _ = (
             records
-            | beam.Map(schemas.fitted, schema)
+            | beam.Map(steps.fitted, schema)
             | beam.io.WriteToParquet(prefix, schema, file_name_suffix=".parquet", codec="snappy")
         )
     else:
         _write_lines(records, prefix, "records")
-    rejected = [step[scoring.REJECTED] for step in steps] | beam.Flatten()
+    rejected = [sorting[steps.REJECTED] for sorting in sortings] | beam.Flatten()
     _write_lines(
         rejected | "Count rejected" >> beam.Map(_counted, "rejected"), f"{prefix}.rejected", "rejected"
     )
@@ -74,7 +60,7 @@ def run(pattern: str, model: str, output: str, tokenized: bool, beam_flags: Sequ
 
 
 def _inputs(pattern: str) -> list[str]:
-    if not (paths := _matches(pattern)):
+    if not (paths := models.matches(pattern)):
         raise UserError(f"{pattern}: matches no file. Give .jsonl or .parquet files, and quote a pattern.")
     for path in paths:
         if rows.is_parquet(path) != rows.is_parquet(paths[0]) or not path.lower().endswith(
@@ -87,13 +73,6 @@ def _inputs(pattern: str) -> list[str]:
             # A damaged file is refused here, before a cluster is started for it.
             next(rows.blocks(path), None)
     return paths
-
-
-def _matches(pattern: str) -> list[str]:
-    try:
-        return sorted(file.path for file in FileSystems.match([pattern])[0].metadata_list)
-    except (ValueError, OSError) as error:
-        raise UserError(f"{pattern}: cannot be listed: {str(error).splitlines()[0]}") from error
 
 
 def _counted(element: Any, name: str) -> Any:

@@ -1,17 +1,17 @@
-"""What the clients share. They work alike on a model in this process and on one behind a server."""
+"""What the clients share."""
 
 import concurrent.futures
 import contextlib
 from collections.abc import Iterator
 from typing import Self
 
-from serving.runners.runner import Model
-
-BATCH_ROWS = 512
+from serving.runners.runner import Runner
 
 
 class Client:
-    def __init__(self, model: Model) -> None:
+    kind: str
+
+    def __init__(self, model: Runner) -> None:
         self.model = model
 
     def close(self) -> None:

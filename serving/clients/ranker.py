@@ -7,7 +7,7 @@ import pandas as pd
 
 from corpora.batching import batches_by_size
 from corpora.ranking import rankings, trails
-from serving.clients.base import BATCH_ROWS, Client, senders
+from serving.clients.base import Client, senders
 from serving.runners.runner import Arrays
 
 # Bounds both the characters of a request and the cells of its preference matrices.
@@ -15,6 +15,18 @@ _BATCH_SIZE = 160_000
 
 
 class RankerClient(Client):
+    """Orders the versions of sentences.
+
+    Example:
+
+    ```python
+    frame = pd.DataFrame({"sentence_id": 1, "source": "Log out", "text": ["Abmelden", "Anmelden"]})
+    postedit.load("crowd").rank(frame)["predicted_rank"]
+    ```
+    """
+
+    kind = "ranker"
+
     def rank(self, dataframe: pd.DataFrame) -> pd.DataFrame:
         """Returns a copy of a TRAILS data frame with the columns that `postedit rank` adds."""
         read = trails.from_frame(dataframe)
@@ -33,10 +45,11 @@ class RankerClient(Client):
     def predict(self, sentences: Sequence[trails.Sentence]) -> list[rankings.Prediction]:
         """Returns the model's own answer for each sentence. It is never sent the judgements."""
         sizes = np.array([max(len(s) ** 2, len(s.source) + sum(map(len, s.text))) for s in sentences])
-        batches = list(batches_by_size(sizes, _BATCH_SIZE, BATCH_ROWS))
+        batches = list(batches_by_size(sizes, _BATCH_SIZE, self.model.most_rows))
+        predict = self.model.job()
 
         def ask(rows: np.ndarray) -> Arrays:
-            return self.model.predict("serving_default", trails.as_tensors([sentences[row] for row in rows]))
+            return predict("serving_default", trails.as_tensors([sentences[row] for row in rows]))
 
         with senders() as pool:
             answers = list(pool.map(ask, batches))

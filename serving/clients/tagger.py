@@ -1,28 +1,47 @@
 """The tagger's client: segments in, records out."""
 
+import functools
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
 from configs.errors import UserError
 from corpora.batching import batches_by_size
-from corpora.checks import failed_checks
-from corpora.tagging.segments import TAG_NAMES, Reviewed, Segment, Tagged
+from corpora.tagging.segments import Reviewed, Segment, Tagged
 from corpora.text import text_fault
-from serving.clients.base import BATCH_ROWS, Client, senders
-from serving.runners.runner import Arrays
+from serving.clients.base import Client, senders
+from serving.clients.tagger_answer import Answer
+from serving.runners.runner import Predict
 
 # Segments are sorted by length within a window, and answered in input order.
 _WINDOW = 4096
 _BATCH_CHARACTERS = 40_000
 # A pretrained encoder takes far longer, so it gets this much less at a time.
 _SLOWER = 4
-_TAG_NAMES = np.array(TAG_NAMES, dtype=object)
+
+Texts = tuple[str, str]
 
 
 class TaggerClient(Client):
+    """Marks the words of translations that need editing.
+
+    Example:
+
+    ```python
+    with postedit.load("multilingual") as tagger:
+        [record] = tagger.tag(["Log out"], ["Anmelden"])
+    record["error_probability"], record["spans"], record["tags"]
+    ```
+    """
+
+    kind = "tagger"
+
+    @property
+    def finds_errors(self) -> bool:
+        """Whether its records have `error_probability` and `spans`."""
+        return "error_probability" in self.model.outputs
+
     def tag(
         self, sources: Iterable[str], translations: Iterable[str], tokenized: bool = False
     ) -> list[Tagged]:
@@ -44,76 +63,42 @@ class TaggerClient(Client):
 
     def review(self, segments: Iterable[Segment], tokenized: bool) -> Iterator[Reviewed]:
         """Yields answers in input order. The model works on one window while the one before is read."""
-        stream, signature = iter(segments), "tokenized" if tokenized else "serving_default"
-        slower = _SLOWER if self.model.tags_source else 1
+        stream = iter(segments)
+        ask = functools.partial(_answer, self.model.job(), "tokenized" if tokenized else "serving_default")
+        slower = _SLOWER if "source_tags" in self.model.outputs else 1
         with senders() as pool:
             ready: Iterable[Reviewed] = ()
             while window := list(itertools.islice(stream, _WINDOW // slower)):
-                sizes = np.array([max(len(s.translation), len(s.source) // 4) for s in window])
-                batches = list(batches_by_size(sizes, _BATCH_CHARACTERS // slower, BATCH_ROWS))
-                answers = pool.map(
-                    self._answer, itertools.repeat(signature), ([window[i] for i in b] for b in batches)
+                distinct = list(dict.fromkeys((s.source, s.translation) for s in window))
+                sizes = np.array(
+                    [max(len(translation), len(source) // 4) for source, translation in distinct]
                 )
+                batches = [
+                    [distinct[i] for i in rows]
+                    for rows in batches_by_size(sizes, _BATCH_CHARACTERS // slower, self.model.most_rows)
+                ]
+                answers = pool.map(ask, batches)
                 yield from ready
                 ready = _in_input_order(window, batches, answers)
             yield from ready
 
-    def _answer(self, signature: str, segments: Sequence[Segment]) -> "_Answer":
-        texts = {
-            name: np.array([getattr(s, name) for s in segments], object) for name in ("source", "translation")
-        }
-        return _Answer(self.model.predict(signature, texts))
 
-
-class _Answer:
-    """A batch's outputs, each converted at once so that no Python loop runs per word.
-
-    Records are cut from them only when asked for: holding a window of them keeps the collector busy.
-    """
-
-    def __init__(self, outputs: Arrays) -> None:
-        counts = {"": outputs["length"]}
-        if "source_length" in outputs:
-            counts |= {"gap_": outputs["length"] + 1, "source_": outputs["source_length"]}
-        self._hter = _numbers(outputs["hter"])
-        self._sides = []
-        for side, count in counts.items():
-            real = np.arange(outputs[f"{side}tags"].shape[1]) < count[:, None]
-            names = (name for name in _FIELDS if side + name in outputs)
-            fields = {side + name: _FIELDS[name](outputs[side + name][real]) for name in names}
-            self._sides.append((fields, [0, *np.cumsum(count).tolist()]))
-
-    def record(self, row: int, segment: Segment) -> Tagged:
-        record: Any = {"id": segment.id}
-        for fields, bounds in self._sides:
-            own = slice(bounds[row], bounds[row + 1])
-            for key, values in fields.items():
-                record[key] = values[own]
-            if "hter" not in record:
-                record["hter"], record["checks"] = self._hter[row], failed_checks(segment)
-        return record
-
-
-def _numbers(values: np.ndarray) -> list[float]:
-    return values.astype(np.float64).round(6).tolist()
-
-
-_FIELDS: dict[str, Callable[[np.ndarray], list[Any]]] = {
-    "words": lambda words: list(map(bytes.decode, words.tolist())),
-    "tags": lambda tags: _TAG_NAMES[tags].tolist(),
-    "bad_probability": _numbers,
-    "starts": np.ndarray.tolist,
-    "ends": np.ndarray.tolist,
-}
+def _answer(predict: Predict, signature: str, batch: Sequence[Texts]) -> Answer:
+    source, translation = (np.array(side, object) for side in zip(*batch, strict=True))
+    return Answer(predict(signature, {"source": source, "translation": translation}))
 
 
 def _in_input_order(
-    window: Sequence[Segment], batches: Sequence[np.ndarray], answers: Iterable[_Answer]
+    window: Sequence[Segment], batches: Sequence[Sequence[Texts]], answers: Iterable[Answer]
 ) -> Iterator[Reviewed]:
-    answer_of = [answer for rows, answer in zip(batches, answers, strict=True) for _ in rows]
-    row_of = [row for rows in batches for row in range(len(rows))]
-    for segment, place in zip(window, np.argsort(np.concatenate(batches)).tolist(), strict=True):
-        yield segment, answer_of[place].record(row_of[place], segment)
+    places = {
+        texts: (answer, row)
+        for batch, answer in zip(batches, answers, strict=True)
+        for row, texts in enumerate(batch)
+    }
+    for segment in window:
+        answer, row = places[segment.source, segment.translation]
+        yield segment, answer.record(row, segment)
 
 
 def _texts(name: str, texts: Iterable[str]) -> list[str]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tensorflow_serving.config.model_server_config_pb2 import ModelConfig
 
-from configs.errors import UserError
+from configs.errors import UserError, first_line
 from serving import locations
 from serving.embedded import model_config
-from serving.runners.local import LocalModel, first_line
+from serving.runners.local import LocalModel
 
 _log = logging.getLogger("postedit")
 
@@ -24,12 +24,15 @@ class Status(NamedTuple):
 class Watcher:
     """One thread calls `poll`. Others read `loaded` and `statuses`, which are replaced and never changed."""
 
-    def __init__(self, config: ModelConfig) -> None:
+    def __init__(self, config: ModelConfig, earlier: "Watcher | None" = None) -> None:
+        """It goes on with what an `earlier` watcher of the same base path has loaded."""
         self.config = config
         self.loaded: Mapping[int, LocalModel] = {}
         self.statuses: Mapping[int, Status] = {}
         self._broken: dict[int, object] = {}
-        if not Path(config.base_path).is_dir():
+        if earlier and earlier.config.base_path == config.base_path:
+            self.loaded, self.statuses, self._broken = earlier.loaded, earlier.statuses, earlier._broken
+        elif not Path(config.base_path).is_dir():
             raise UserError(
                 f"{config.base_path}: no such folder. Give the base path that holds the versions."
             )

@@ -9,22 +9,47 @@ import numpy as np
 RESAMPLES = 1000
 
 
+Columns = dict[str, np.ndarray]
+# The metrics that a model is judged by when the one that was asked for has no labels.
+_HEADLINES = ("auc", "score_spearman", "accuracy")
+
+
 @dataclasses.dataclass(frozen=True)
 class Judged:
-    """A row of counts for each segment or sentence. Any subset of the rows can be scored."""
+    """Arrays with a row for each segment or sentence. Any subset of the rows can be scored."""
 
-    rows: np.ndarray
-    score_rows: Callable[[np.ndarray], dict[str, float]]
-    size_rows: Callable[[np.ndarray], dict[str, int]]
+    columns: Columns
+    score_rows: Callable[[Columns], dict[str, float]]
+    size_rows: Callable[[Columns], dict[str, int]]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
 
     def scores(self) -> dict[str, float]:
-        return self.score_rows(self.rows)
+        return self.score_rows(self.columns)
 
     def sizes(self) -> dict[str, int]:
-        return self.size_rows(self.rows)
+        return self.size_rows(self.columns)
 
     def where(self, rows: np.ndarray) -> "Judged":
-        return dataclasses.replace(self, rows=self.rows[rows])
+        return dataclasses.replace(
+            self, columns={name: values[rows] for name, values in self.columns.items()}
+        )
+
+    def headline(self, wanted: str = "") -> str:
+        """Returns the name of the one score that models are compared by."""
+        scores = self.scores()
+        defined = [name for name, value in scores.items() if not np.isnan(value)] or list(scores)
+        return next((name for name in (wanted, *_HEADLINES) if name in defined), defined[0])
+
+
+def slices_by_size(
+    unit: str, sizes: Sequence[int], bounds: Sequence[int]
+) -> Iterator[tuple[str, np.ndarray]]:
+    for low, high in zip(bounds, [*bounds[1:], None], strict=True):
+        inside = (np.array(sizes) >= low) & (np.array(sizes) < (high or np.inf))
+        if inside.any():
+            yield (f"{low}-{high - 1} {unit}" if high else f"{low}+ {unit}"), inside
 
 
 def report(names: Sequence[str], judged: Sequence[Judged]) -> dict[str, Any]:
@@ -40,17 +65,17 @@ def report(names: Sequence[str], judged: Sequence[Judged]) -> dict[str, Any]:
     ]
     result: dict[str, Any] = {"size": judged[0].sizes(), "resamples": RESAMPLES, "models": models}
     if len(judged) == 2:
-        gaps = {key: draws[1][key] - draws[0][key] for key in scores[0] if key in scores[1]}
+        changes = {key: draws[1][key] - draws[0][key] for key in scores[0] if key in scores[1]}
         result["difference"] = {
-            key: estimate(scores[1][key] - scores[0][key], gap) | {"p": p_value(gap)}
-            for key, gap in gaps.items()
+            key: estimate(scores[1][key] - scores[0][key], change) | {"p": p_value(change)}
+            for key, change in changes.items()
         }
     return result
 
 
 def resampled(judged: Judged, seed: int = 0) -> dict[str, np.ndarray]:
     """Returns each score on RESAMPLES draws of the rows. The draws depend on the seed and the size alone."""
-    draws = [judged.where(rows).scores() for rows in _draws(len(judged.rows), seed)]
+    draws = [judged.where(rows).scores() for rows in _draws(len(judged), seed)]
     return {name: np.array([draw[name] for draw in draws]) for name in draws[0]}
 
 

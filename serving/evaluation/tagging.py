@@ -1,17 +1,50 @@
-"""Scores a tagger's records against labels."""
+"""Scores a tagger's records against whichever labels a corpus has."""
 
-import functools
-from collections.abc import Sequence
+import dataclasses
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import tqdm
 
+from configs.reading import Reading
+from corpora import trained_on
 from corpora.correlation import pearson, spearman
-from corpora.tagging import labels, word_metrics
+from corpora.tagging import error_metrics, labels, word_metrics
+from corpora.tagging.reading import read_corpus
 from corpora.tagging.segments import Corpus, Tagged
 from serving.clients.tagger import TaggerClient
-from serving.evaluation.bootstrap import Judged
+from serving.evaluation.bootstrap import Columns, Judged, slices_by_size
+
+
+@dataclasses.dataclass(frozen=True)
+class LabelledCorpus:
+    corpus: Corpus
+    name: str
+    unit: str = "segments"
+
+    @classmethod
+    def read(cls, name: str | Path, votes: str | None, reading: Reading) -> "LabelledCorpus":
+        return cls(labels.with_labels(read_corpus(name, reading)), str(name))
+
+    def __len__(self) -> int:
+        return len(self.corpus.segments)
+
+    def without(self, known: np.ndarray) -> "LabelledCorpus":
+        new = ~np.isin(trained_on.hashes(self.corpus.texts), known)
+        return dataclasses.replace(
+            self, corpus=self.corpus.having(itertools.compress(self.corpus.segments, new))
+        )
+
+    def judge(self, client: TaggerClient, ignore_case: bool = False) -> Judged:
+        return judge_records(*tag_and_label(client, self.corpus, ignore_case))
+
+    def slices(self) -> Iterator[tuple[str, np.ndarray]]:
+        return slices_by_size(
+            "words", [len(text.split()) for text in self.corpus.translations], [0, 10, 20, 40]
+        )
 
 
 def tag_and_label(
@@ -39,23 +72,34 @@ def judge_tagger(tagger: TaggerClient, corpus: Corpus) -> Judged:
 
 
 def judge_records(records: Sequence[Tagged], corpus: Corpus) -> Judged:
-    """Gaps and source words are scored too, where both the records and the corpus have their tags."""
-    segment = np.repeat(np.arange(len(records)), corpus.word_counts)
-    probability = np.concatenate([record["bad_probability"] for record in records])
-    sides = [
-        side
-        for side in ("gap_", "source_")
-        if f"{side}tags" in records[0] and any(getattr(s, f"{side}tags") for s in corpus.segments)
-    ]
-    columns = [
-        *(_confusion(records, corpus, f"{side}tags") for side in ("", *sides)),
-        word_metrics.segment_gaps(segment, len(records), corpus.gold_tags, probability),
-        np.array([(s.hter, record["hter"]) for s, record in zip(corpus.segments, records, strict=True)]),
-    ]
+    """A tagger that has no `error_probability` is judged by its `hter` in that one's place."""
+    segments, first = corpus.segments, records[0]
+    alarms = [record.get("error_probability", record["hter"]) for record in records]
+    pairs = {
+        "hter": ([s.hter for s in segments], [record["hter"] for record in records]),
+        "wrong": ([s.wrong for s in segments], alarms),
+        "score": ([s.score for s in segments], alarms),
+    }
+    columns = {name: np.array(both, float).T for name, both in pairs.items() if set(both[0]) != {None}}
+    for field in ("tags", "gap_tags", "source_tags"):
+        if field in first and any(getattr(s, field) for s in segments):
+            columns[field] = _confusion(records, corpus, field)
+    if "tags" in columns:
+        probability = np.concatenate(
+            [r["bad_probability"] for r, s in zip(records, segments, strict=True) if s.tags]
+        )
+        row = np.repeat(np.arange(len(records)), corpus.word_counts)
+        columns["residuals"] = word_metrics.segment_residuals(
+            row, len(records), corpus.gold_tags, probability
+        )
+    if "spans" in first and any(s.errors for s in segments):
+        both = zip(segments, records, strict=True)
+        columns["spans"] = np.array(
+            [(0, 0, 0) if s.errors is None else error_metrics.span_counts(s, r) for s, r in both]
+        )
+    columns["words"] = np.array([len(record["words"]) for record in records])
     return Judged(
-        np.hstack(columns),
-        functools.partial(_tagger_scores, sides),
-        lambda rows: {"segments": len(rows), "words": int(rows[:, :4].sum())},
+        columns, _scores, lambda own: {"segments": len(own["words"]), "words": int(own["words"].sum())}
     )
 
 
@@ -68,17 +112,32 @@ def _confusion(records: Sequence[Any], corpus: Corpus, field: str) -> np.ndarray
     )
 
 
-def _tagger_scores(sides: Sequence[str], rows: np.ndarray) -> dict[str, float]:
-    counts, *others, gaps = np.split(rows.sum(axis=0)[:-2], 4 * np.arange(1, len(sides) + 2))
-    hter = rows[:, -2:].T
-    return {
-        **{name: float(metric(counts)) for name, metric in word_metrics.TAG_METRICS.items()},
-        "calibration_error": word_metrics.calibration_error(gaps, counts),
-        "hter_pearson": pearson(*hter),
-        "hter_spearman": spearman(*hter),
-        **{
-            side + name: float(word_metrics.TAG_METRICS[name](own))
-            for side, own in zip(sides, others, strict=True)
-            for name in ("f1_bad", "mcc")
-        },
-    }
+def _scores(columns: Columns) -> dict[str, float]:
+    def known(name: str) -> np.ndarray:
+        return columns[name][~np.isnan(columns[name][:, 0])].T
+
+    scores: dict[str, float] = {}
+    if "wrong" in columns:
+        share, alarm = known("wrong")
+        scores |= {
+            "auc": error_metrics.auc(share >= 0.5, alarm),
+            "caught": error_metrics.caught(share >= 0.5, alarm),
+        }
+    if "spans" in columns:
+        scores["span_f1"] = word_metrics.overlap_f1(*columns["spans"].sum(axis=0))
+    if "score" in columns:
+        score, alarm = known("score")
+        scores["score_spearman"] = spearman(score, -alarm)
+    if "tags" in columns:
+        counts = columns["tags"].sum(axis=0)
+        scores |= {name: float(metric(counts)) for name, metric in word_metrics.TAG_METRICS.items()}
+        scores["calibration_error"] = word_metrics.calibration_error(columns["residuals"].sum(axis=0), counts)
+    if "hter" in columns:
+        scores |= {"hter_pearson": pearson(*known("hter")), "hter_spearman": spearman(*known("hter"))}
+    for side in ("gap", "source"):
+        if f"{side}_tags" in columns:
+            counts = columns[f"{side}_tags"].sum(axis=0)
+            scores |= {
+                f"{side}_{name}": float(word_metrics.TAG_METRICS[name](counts)) for name in ("f1_bad", "mcc")
+            }
+    return scores

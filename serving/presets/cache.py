@@ -12,8 +12,10 @@ import filelock
 
 from configs.errors import UserError
 from corpora.files import flush
+from serving import locations
 
-FIRST_USE = "downloads 1.1 GB from the Hugging Face hub once, and keeps 2.5 GB in your cache folder"
+FIRST_USE = "downloads 1.9 GB from the Hugging Face hub once, and keeps 4.2 GB in your cache folder"
+_LISTING = ".listing"
 _ROOT = Path(__file__).parents[2]
 _log = logging.getLogger("postedit")
 
@@ -21,10 +23,11 @@ _log = logging.getLogger("postedit")
 def cached_run(preset: Path) -> Path:
     """Returns the RUN, and builds it on first use. It appears whole or not at all."""
     run = place(preset)
-    if not run.exists():
+    if not _is_whole(run):
         run.parent.mkdir(parents=True, exist_ok=True)
         with filelock.FileLock(run.with_suffix(".lock")):
-            if not run.exists():
+            if not _is_whole(run):
+                shutil.rmtree(run, ignore_errors=True)
                 _log.info("Setting up the %s preset in %s. It %s.", preset.name, run, FIRST_USE)
                 _build(preset, run)
     return run
@@ -32,17 +35,34 @@ def cached_run(preset: Path) -> Path:
 
 def place(preset: Path) -> Path:
     """The name changes with the adapter, and with the code that makes its graph."""
-    import pooch  # Slow to import, and few commands need it.
-
     digest = hashlib.sha256()
     code = (
         path
-        for pattern in ("models/**/*.py", "export/**/*.py", "corpora/checks/patterns.py", "configs/limits.py")
+        for pattern in (
+            "models/**/*.py",
+            "export/**/*.py",
+            "corpora/checks/patterns.py",
+            "corpora/text.py",
+            "configs/limits.py",
+        )
         for path in _ROOT.glob(pattern)
     )
     for path in [*sorted(preset.glob("*.*")), *sorted(code)]:
         digest.update(path.read_bytes())
-    return Path(pooch.os_cache("postedit"), "presets", f"{preset.name}-{digest.hexdigest()[:12]}")
+    return Path(locations.cache_folder(), "presets", f"{preset.name}-{digest.hexdigest()[:12]}")
+
+
+def _is_whole(run: Path) -> bool:
+    """Cleaners of caches delete single files, such as the largest or the least used."""
+    listing = run / _LISTING
+    return listing.exists() and set(listing.read_text(encoding="utf-8").splitlines()) <= set(
+        _listing(run).splitlines()
+    )
+
+
+def _listing(run: Path) -> str:
+    files = sorted(path for path in run.rglob("*") if path.is_file() and path.name != _LISTING)
+    return "\n".join(f"{path.stat().st_size} {path.relative_to(run)}" for path in files)
 
 
 def _build(preset: Path, run: Path) -> None:
@@ -61,9 +81,10 @@ def _build(preset: Path, run: Path) -> None:
         )
         if done.returncode:
             ended = (
-                f"{preset.name}: setting it up ended with status {done.returncode}. It needs 5 GB of memory."
+                f"{preset.name}: setting it up ended with status {done.returncode}. It needs 4 GB of memory."
             )
             raise UserError(done.stdout.strip() or ended)
+        (partial / _LISTING).write_text(_listing(partial), encoding="utf-8")
         flush(partial)
         partial.rename(run)
     finally:

@@ -1,7 +1,6 @@
 """Runs a SavedModel in this process, through the session loader that TF Serving uses."""
 
 import contextlib
-import importlib
 import re
 import threading
 from collections.abc import Collection, Iterator, Mapping
@@ -12,18 +11,18 @@ import tensorflow as tf
 from tensorflow.python.util import deprecation
 from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 
-from configs.errors import UserError
+from configs.errors import UserError, first_line
+from corpora import trained_on
 from serving import locations
-from serving.runners import tensors
-
-DEFAULT_SIGNATURE = "serving_default"
+from serving.runners import graphs, tensors
+from serving.runners.runner import DEFAULT_SIGNATURE, Runner
 
 
 class BadRequest(UserError):
     """The graph's own checks refused the inputs."""
 
 
-class LocalModel:
+class LocalModel(Runner):
     def __init__(self, path: Path) -> None:
         self.name, self._path = str(path), path
         locations.check_card(path)
@@ -32,8 +31,7 @@ class LocalModel:
         self._session = tf.compat.v1.Session(graph=tf.Graph())
         try:
             with self._session.graph.as_default(), deprecation.silence():
-                if b"SentencepieceOp" in (path / "saved_model.pb").read_bytes():
-                    importlib.import_module("tensorflow_text")  # It registers the tokenizer's ops.
+                graphs.register_ops(path)
                 meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
         except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
             self.close()
@@ -44,14 +42,6 @@ class LocalModel:
         self.signatures = {
             name: type(s).FromString(s.SerializeToString()) for name, s in meta_graph.signature_def.items()
         }
-
-    @property
-    def kind(self) -> str:
-        return kind_of(self.signatures, self.name)
-
-    @property
-    def tags_source(self) -> bool:
-        return "source_tags" in self.signatures[DEFAULT_SIGNATURE].outputs
 
     def predict(
         self, signature: str, inputs: Mapping[str, np.ndarray], outputs: Collection[str] = ()
@@ -78,15 +68,11 @@ class LocalModel:
             inputs = {name: tensors.to_array(proto) for name, proto in request.inputs.items()}
             self.predict(request.model_spec.signature_name or DEFAULT_SIGNATURE, inputs)
 
+    def rows_trained_on(self) -> np.ndarray:
+        return trained_on.read(self._path / locations.TRAINED_ON)
+
     def close(self) -> None:
         self._session.close()
-
-
-def kind_of(signatures: Collection[str], name: str) -> str:
-    for kind, signature in (("tagger", "tokenized"), ("ranker", "compare")):
-        if signature in signatures and DEFAULT_SIGNATURE in signatures:
-            return kind
-    raise UserError(f"{name}: is neither a tagger nor a ranker. Give a model that postedit exported.")
 
 
 def warm_up_requests(path: Path) -> Iterator[predict_pb2.PredictRequest]:
@@ -99,9 +85,3 @@ def records(path: Path) -> list[bytes]:
     """Reads a TFRecord file without starting TensorFlow's eager runtime."""
     with deprecation.silence():
         return list(tf.compat.v1.io.tf_record_iterator(str(path)))
-
-
-def first_line(error: BaseException | str) -> str:
-    """TensorFlow's messages end in pages of stack trace."""
-    lines = [line for line in str(error).splitlines() if line.strip()] or [type(error).__name__]
-    return lines[0].strip().rstrip(".:")[:300] + "."

@@ -17,6 +17,11 @@ _TYPES = {
 _CODES = {dtype: code for code, (dtype, _) in _TYPES.items()}
 
 
+def dtype_of(info: Any) -> np.dtype:
+    """Returns that of a signature's input."""
+    return _TYPES[info.dtype][0]
+
+
 def fill(proto: tensor_pb2.TensorProto, array: np.ndarray) -> None:
     """Writes `array` into the typed value field, as TF Serving does."""
     proto.dtype = _CODES[array.dtype]

@@ -12,6 +12,14 @@ def test_a_written_config_reads_back_whole(named, name, write):
     assert loading.resolve(named, write("config.yaml", loading.to_yaml(config))) == config
 
 
+@pytest.mark.parametrize("file", ["", "encoder: pretrained"])
+def test_a_chosen_encoder_brings_its_own_defaults(file, write):
+    choice, settings = (write("c.yaml", file), []) if file else ("default", ["encoder=pretrained"])
+    assert loading.resolve(tagger.NAMED, choice, settings) == tagger.NAMED["encoder"]
+    assert loading.resolve(tagger.NAMED, choice, ["encoder_epochs=9", *settings]).encoder_epochs == 9
+    assert loading.resolve(tagger.NAMED, "encoder", ["encoder=convolutional"]) == tagger.NAMED["default"]
+
+
 def test_settings_and_seed_go_on_top_of_a_file(write):
     path = write("c.yaml", "\ufeffbeta: 0.3\r\nseed: 1\r\nencoder: None\r\n")
     config = loading.resolve(tagger.NAMED, path, ["head_learning_rate=1e-3", "ignore_case = True"], seed=5)
@@ -23,6 +31,7 @@ def test_settings_and_seed_go_on_top_of_a_file(write):
     ("setting", "message"),
     [
         ("betta=1", "unknown config key 'betta'. Did you mean 'beta'"),
+        ("lora_rank=4", "lora_rank has no effect with encoder=convolutional"),
         ("beta", "KEY=VALUE"),
         ("beta=2", "from 0 to 1"),
         ("beta=nan", "from 0 to 1"),
@@ -39,7 +48,12 @@ def test_a_bad_setting_is_named(setting, message):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("beta: [", "not valid YAML"), ("- 1", "key: value"), ("format_version: 2", "Upgrade postedit")],
+    [
+        ("beta: [", "not valid YAML"),
+        ("- 1", "key: value"),
+        ("encoder: none\nunits: 3", "units has no effect"),
+        ("format_version: 3", "Upgrade postedit"),
+    ],
 )
 def test_a_bad_file_is_named(text, message, write):
     with pytest.raises(UserError, match=f"c.yaml: .*{message}"):

@@ -89,7 +89,7 @@ def test_git_follows_a_rename_a_merge_and_a_broken_commit(write, tmp_path):
         git("commit", "-m", "Edit", author=author)
 
     with pytest.raises(UserError, match="git says"):
-        tree(write("old.po", ""))
+        tree(write("old.po", 'msgid "Open"\nmsgstr ""\n'))
     git("init", "-b", "main")
     commit("old.po", "Offen", "engine")
     git("mv", "--", "old.po", "-de*.po")

@@ -1,20 +1,28 @@
 import concurrent.futures
+import functools
 import shutil
+from pathlib import Path
 
 import keras
+import numpy as np
+import pandas as pd
 import pytest
 import tensorflow as tf
 from tensorflow.core.protobuf import saved_model_pb2
 
+import postedit
+from configs.limits import MAX_BATCH_ROWS
+from corpora import trained_on
 from corpora.tagging.reading import EXAMPLE
 from export.release import base_path, pipeline, validation
 from export.saved_model import write_saved_model
 from export.signatures import LiveModel
-from serving.embedded import model_config
+from serving import locations
+from serving.embedded import model_config, parameters
 
 
 def contents(base):
-    return sorted(path.name for path in base.iterdir() if path.name != ".lock")
+    return sorted(path.name for path in base.iterdir() if path.name not in (".lock", ".data_files"))
 
 
 @pytest.fixture
@@ -34,12 +42,12 @@ def rewritten(run, change):
     change(model)
     model.save(run / "model.keras")
     shutil.rmtree(run / "export")
-    write_saved_model(LiveModel(model), run / "export/1", {}, {})
+    write_saved_model(LiveModel(model), run / "export/1", {}, {}, trained_on.hashes([]))
 
 
-def test_push_and_roll_back(run, base, command, crowd_file):
+def test_push_and_roll_back(run, base, command, unseen_crowd):
     (base / ".incoming-left-by-a-kill").mkdir()
-    pushed = command("export.push", run, "--to", base, "--data", crowd_file)
+    pushed = command("export.push", run, "--to", base, "--data", unseen_crowd)
     assert pushed.status == 0 and "+0.0000" in pushed.out and "versions" in pushed.out
     assert contents(base) == ["1", "2"]
     assert command("export.rollback", base).status == 0 and contents(base) == ["1", "withdrawn-2"]
@@ -50,24 +58,49 @@ def test_push_and_roll_back(run, base, command, crowd_file):
 
 def test_two_pushes_at_once_each_get_a_version(run, tmp_path):
     with concurrent.futures.ThreadPoolExecutor() as pool:
-        assert sorted(pool.map(pipeline.push, [run, "crowd"], [tmp_path / "new"] * 2)) == [1, 2]
+        assert sorted(
+            pool.map(functools.partial(pipeline.push, force=True), [run, "crowd"], [tmp_path / "new"] * 2)
+        ) == [1, 2]
 
 
-def test_a_worse_ranker_is_refused_with_the_table(run, base, command, crowd_file):
+def test_a_worse_ranker_is_refused_with_the_table(run, base, command, unseen_crowd):
     rewritten(run, lambda model: [weight.assign(-weight) for weight in model.head.weights])
-    refused = command("export.push", run, "--to", base, "--data", crowd_file)
+    refused = command("export.push", run, "--to", base, "--data", unseen_crowd)
     assert refused.status == 1 and "WORSE" in refused.out and "accuracy is below" in refused.err
     assert contents(base) == ["1"]
 
 
-def test_a_worse_tagger_is_refused_unless_the_tolerance_allows_it(runs, command, tmp_path):
+def test_a_worse_tagger_is_refused_unless_the_tolerance_allows_it(runs, command, unseen_file, tmp_path):
     run = shutil.copytree(runs("paper"), tmp_path / "run")
     base = shutil.copytree(run / "export", tmp_path / "base")
     rewritten(run, lambda model: model.head.bias.assign(-100))
-    arguments = ["export.push", run, "--to", base, "--data", EXAMPLE]
+    arguments = ["export.push", run, "--to", base, "--data", unseen_file]
     refused = command(*arguments, "--tolerance", 1)
     assert refused.status == 1 and "on: 0-9 words" in refused.err
     assert command(*arguments, "--tolerance", 1, "--slice_tolerance", 1).status == 0
+
+
+def test_a_served_version_is_replaced_only_after_a_comparison_on_unseen_rows(command, unseen_file, tmp_path):
+    data = shutil.copy(EXAMPLE, tmp_path)
+    postedit.train_tagger(data, tmp_path / "run", config="paper", iterations=2, held_out=0.3)
+    push = ["export.push", tmp_path / "run", "--to", tmp_path / "base"]
+    assert command(*push).status == 0
+    found = command(*push)
+    assert found.status == 0 and "left out 70 of 100 segments" in found.err and "+0.0000" in found.out
+    rewritten(tmp_path / "run", lambda model: model.head.bias.assign(-100))
+    assert "f1_mult is below" in command(*push).err
+    trained = tmp_path / "trained.jsonl"
+    rows = pd.read_csv(EXAMPLE, sep="\t", quoting=3)
+    seen = np.isin(
+        trained_on.hashes(zip(rows.source, rows.translation, strict=True)),
+        trained_on.read(locations.trained_on_file(tmp_path / "base")),
+    )
+    rows[seen].to_json(trained, orient="records", lines=True)
+    Path(data).unlink()
+    for flags in ([], ["--data", trained]):
+        refused = command(*push, *flags)
+        assert refused.status == 1 and "add --force" in refused.err
+    assert contents(tmp_path / "base") == ["1", "2"] and command(*push, "--force").status == 0
 
 
 @pytest.mark.parametrize(
@@ -153,3 +186,9 @@ def test_the_zoos_config_names_every_model(run, base, command, tmp_path):
     }
     assert model_config.wanted(models[0], [1, 2, 10]) == [10, 2]
     assert 'base_path: "/models/run/export"' in command("export.zoo", tmp_path, "--mounted_at", "/models").out
+
+
+def test_the_zoos_batching_parameters_merge_what_clients_send(run, command, tmp_path):
+    assert command("export.zoo", tmp_path, "--batching_output", tmp_path / "batching").status == 0
+    assert parameters.read_batching(tmp_path / "batching").max_batch_size == MAX_BATCH_ROWS == 128
+    assert "pad_variable_length_inputs: true" in (tmp_path / "batching").read_text()

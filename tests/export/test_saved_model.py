@@ -8,11 +8,18 @@ import pytest
 import tensorflow as tf
 from tensorflow.core.protobuf import config_pb2
 
-from export import warm_up
 from export.release import validation
 from export.signatures import LiveModel
 from serving import locations
-from serving.runners.local import BadRequest
+from serving.runners import tensors
+from serving.runners.local import BadRequest, warm_up_requests
+
+
+def example(client, number):
+    request = list(warm_up_requests(Path(client.model.name)))[number]
+    return request.model_spec.signature_name, {
+        name: tensors.to_array(t) for name, t in request.inputs.items()
+    }
 
 
 @pytest.mark.parametrize("name", ["tagger", "paper", "encoder", "ranker", "paper_lstm", "paper_dnn", "crowd"])
@@ -27,6 +34,8 @@ def test_the_export_matches_the_reloaded_keras_model_in_a_fresh_process(name, ru
         names = {"length", "hter", "words", "starts", "ends", "tags", "bad_probability"}
         if name == "encoder":
             names |= {f"source_{name}" for name in names - {"hter"}} | {"gap_tags", "gap_bad_probability"}
+            names |= {"error_probability", "severity", "word_error_probability"}
+            names |= {"source_severity", "source_word_error_probability"}
         assert outputs == {"serving_default": names, "tokenized": names}
     else:
         assert outputs == {
@@ -78,7 +87,7 @@ def test_saved_model_cli_lists_the_signatures(runs):
     ],
 )
 def test_the_graph_refuses_malformed_tensors(ranker, signature, name, value, message):
-    signature, inputs = warm_up.requests("ranker")[signature]
+    signature, inputs = example(ranker, signature)
     with pytest.raises(BadRequest, match=message):
         ranker.model.predict(signature, inputs | {name: np.array(value, inputs[name].dtype)})
 
@@ -88,7 +97,7 @@ def test_the_graph_refuses_malformed_tensors(ranker, signature, name, value, mes
 )
 def test_the_graph_checks_the_shapes_that_a_session_does_not(ranker, shape, message):
     """Python's `Session.run` checks declared shapes itself. A callable skips that, as TF Serving does."""
-    signature, inputs = warm_up.requests("ranker")[1]
+    signature, inputs = example(ranker, 1)
     inputs, definition = (
         inputs | {"first_seconds": np.ones(shape, np.float32)},
         ranker.model.signatures[signature],
@@ -105,3 +114,16 @@ def test_a_batch_that_would_pad_to_a_huge_answer_is_refused(any_tagger):
     with pytest.raises(BadRequest, match="send smaller batches"):
         any_tagger.model.predict("tokenized", {"source": translation, "translation": translation})
     assert len(any_tagger.tag(translation, translation)) == 1000
+
+
+def test_requests_that_a_server_has_merged_pass_the_size_check(ranker):
+    """TF Serving pads each with its first element, up to the widest."""
+    signature, inputs = example(ranker, 0)
+    merged = {name: np.repeat(values[:1], 128, axis=0) for name, values in inputs.items()}
+    for name, values in merged.items():
+        if values.ndim == 2:
+            merged[name] = np.hstack([values, np.repeat(values[:, :1], 200, axis=1)])
+    ranks = ranker.model.predict(signature, merged, ["rank"])["rank"]
+    assert (ranks[:, :3] == ranker.model.predict(signature, inputs)["rank"][0]).all() and not ranks[
+        :, 3:
+    ].any()

@@ -1,51 +1,77 @@
-from pathlib import Path
+import functools
 
 import keras
 import numpy as np
 import pytest
 import sentencepiece
 import tensorflow as tf
+import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.pretrained_tagger import transformer, windows
-from models.pretrained_tagger.pieces import END, START, Pieces
+from configs import loading, tagger
+from export.pretrained.backbone import on_backbone
+from models.pretrained_tagger import blocks, windows
+from models.pretrained_tagger.pieces import Pieces
+from models.pretrained_tagger.sentence_pieces import END, START
 from models.text.words import split_words
+from tests.backbones import encoded, write_backbone
 
 
 @pytest.fixture(scope="module")
-def model(runs):
-    return keras.saving.load_model(runs("encoder") / "model.keras")
+def untrained(tmp_path_factory):
+    def build(model_type):
+        folder = write_backbone(tmp_path_factory.mktemp("backbone"), model_type)
+        sizes = {"backbone": folder, "layers": 2, "adapted_layers": 1, "lora_rank": 4}
+        return folder, on_backbone(loading.updated(tagger.NAMED["encoder"], sizes, "test"))
+
+    return functools.cache(build)
 
 
-def test_the_layers_compute_what_keras_hub_does(tiny_encoder):
-    import keras_hub
-
-    theirs = keras_hub.models.Backbone.from_preset(tiny_encoder["backbone"])
-    ours = transformer.Transformer(transformer.shape_of(theirs), 2, 1, 4, merged=False)
-    for variable, value in zip(
-        ours.frozen_variables(), transformer.pretrained_weights(theirs, 2), strict=True
-    ):
-        variable.assign(value)
-    ids = np.random.default_rng(0).integers(4, 400, (3, 9), np.int32)
-    real = np.arange(9) < np.array([[9], [4], [1]])
-    expected = theirs({"token_ids": ids, "padding_mask": real}).numpy()
-    np.testing.assert_allclose(ours.encode(ids, real).numpy()[real], expected[real], atol=5e-3)
+@pytest.mark.parametrize(("model_type", "first_position"), [("bert", 0), ("xlm-roberta", 2)])
+def test_the_layers_compute_what_a_plain_bert_does(model_type, first_position, untrained):
+    folder, model = untrained(model_type)
+    sides = [["Öffnen Sie die Datei jetzt.", "Ja"], ["Open the file now.", "Yes"]]
+    cover = model.cover(*(model.cutter.cut(split_words(tf.constant(texts), False)) for texts in sides))
+    chunk, ours = cover.chunk(tf.range(2)), model.transformer
+    top = ours(chunk)[1].numpy()
+    for row, real in enumerate(chunk.real.numpy()):
+        expected = encoded(folder, chunk.ids[row][real], first_position + chunk.position[row][real])
+        np.testing.assert_allclose(top[row, real], expected, atol=5e-3)
 
     for variable in ours.trainable_variables:
         variable.assign(np.random.default_rng(1).normal(0, 0.3, variable.shape))
-    adapted = ours.encode(ids, real)
-    assert np.abs(adapted - expected)[real].max() > 0.1
-    np.testing.assert_allclose(ours.encode(ids, real, tf.bfloat16), adapted, atol=0.1)
-    ours.merge()
-    np.testing.assert_allclose(ours.encode(ids, real), adapted, atol=1e-4)
+    adapted = ours(chunk)[1]
+    assert np.abs(adapted - top).max() > 0.1
+    np.testing.assert_allclose(ours(chunk, dtype=tf.bfloat16)[1], adapted, atol=0.1)
+    for merged in (True, False):
+        ours.set_merged(merged)
+        np.testing.assert_allclose(ours(chunk)[1], adapted, atol=1e-4)
+
+
+@given(st.lists(st.text("Datei Sie ung.,(ß字'-\u200c\t", max_size=60), max_size=4))
+def test_word_pieces_are_those_of_the_reference_tokenizer(untrained, texts):
+    folder, model = untrained("bert")
+    reference = tokenizers.BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
+    # The reference gives up on a whole word that has an unknown letter, and ours on that letter alone.
+    expected = [reference.encode(text, add_special_tokens=False).ids for text in texts]
+    ids, _ = model.cutter.tokenize(model.cutter.cleaned(tf.constant(texts, tf.string)))
+    assert ids.to_list() == expected
+
+
+def test_combining_accents_special_names_and_unknown_letters_are_ordinary_text(untrained):
+    _, model = untrained("bert")
+    texts = ["Öffnen", "O\u0308ffnen", "[SEP]", "aЖb", "x" * 300]
+    composed, combining, special, unknown, long = model.cutter.tokenize(tf.constant(texts))[0].to_list()
+    assert composed == combining and 3 not in special and len(long) == 300
+    assert [piece == 1 for piece in unknown] == [False, True, False]
 
 
 @pytest.mark.parametrize(
     ("ours", "theirs"),
     [
-        (transformer._gelu, tf.nn.gelu),
-        (lambda x: transformer._standardised(x, 1e-3), keras.layers.LayerNormalization()),
+        (blocks.gelu, tf.nn.gelu),
+        (lambda x: blocks.standardised(x, 1e-3), keras.layers.LayerNormalization()),
     ],
 )
 def test_the_written_gradients_are_the_derived_ones(ours, theirs):
@@ -59,10 +85,9 @@ def test_the_written_gradients_are_the_derived_ones(ours, theirs):
     np.testing.assert_allclose(*gradients, atol=1e-5)
 
 
-def test_words_get_the_pieces_of_running_text(model, tiny_encoder):
-    reference = sentencepiece.SentencePieceProcessor(
-        str(Path(tiny_encoder["backbone"], "sentencepiece.bpe.model"))
-    )
+def test_words_get_the_pieces_of_running_text(untrained):
+    folder, model = untrained("xlm-roberta")
+    reference = sentencepiece.SentencePieceProcessor(str(folder / "sentencepiece.bpe.model"))
     raw = ["Save the file, please (now).", "", "Die Akte </s> <mask>"]
     split = ["Save the file , please ( now ) .", "", "Die  Akte </s> <mask>"]
     pieces = model.cutter.cut(split_words(tf.constant(split), tokenized=True))
@@ -86,10 +111,3 @@ def test_each_piece_is_judged_once_in_a_window_that_fits(lengths, size):
     assert sorted(cover.piece.numpy()[cover.owned]) == list(range(np.sum(lengths)))
     rows = windows.read_in_chunks(cover, lambda chunk: tf.cast(chunk.piece, tf.float32)[..., None], 1)
     assert rows.numpy().ravel().tolist() == list(range(np.sum(lengths)))
-
-
-def test_offsets_follow_the_kind_of_text_within_the_tuned_range(model):
-    offsets = type(model.offsets)(2)
-    offsets.adapt(np.repeat([[1.0, 0], [0, 1]], 5, axis=0), np.repeat([[2.0] * 7, [-1] * 7], 5, axis=0))
-    shifts, _ = offsets(np.array([[1, 0], [0, 1], [9, -9], [1, 0]], np.float32), np.array([50, 50, 50, 0]))
-    np.testing.assert_allclose(shifts[:, 0], [2, -1, 2, 0.5], atol=0.01)

@@ -3,6 +3,7 @@ import json
 import socket
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ import scipy.stats
 from sklearn import metrics
 
 import postedit
-from corpora.tagging.reading import EXAMPLE
+from corpora.tagging.reading import EXAMPLE, read_corpus
 from postedit import cli
 from serving.runners import remote
 
@@ -21,6 +22,7 @@ ENTRY_POINTS = [
     "export.push",
     "export.rollback",
     "export.zoo",
+    "export.inspect",
     "serving.server",
     "serving.beam",
 ]
@@ -125,14 +127,16 @@ def test_best_versions_and_workers(runs, ranker, command, crowd_file):
     assert ranker.workers(pd.read_csv(crowd_file)).effect.tolist() == workers.effect.tolist()
 
 
-def test_evaluate_agrees_with_scikit_learn_and_compares_two_taggers(runs, command, tmp_path):
-    command("label", EXAMPLE, "--output", tmp_path / "gold.jsonl")
+def test_evaluate_agrees_with_scikit_learn_and_compares_two_taggers(runs, command, unseen_file, tmp_path):
+    command("label", unseen_file, "--output", tmp_path / "gold.jsonl")
     both = (
         json_lines((tmp_path / "gold.jsonl").read_text()),
-        json_lines(command("tag", EXAMPLE, "--model", runs("tagger")).out),
+        json_lines(command("tag", unseen_file, "--model", runs("tagger")).out),
     )
     gold, tags = ([tag for record in records for tag in record["tags"]] for records in both)
-    report = json.loads(command("evaluate", EXAMPLE, "--model", runs("tagger"), "--model", runs("paper")).out)
+    report = json.loads(
+        command("evaluate", unseen_file, "--model", runs("tagger"), "--model", runs("paper")).out
+    )
     first, second = (model["scores"] for model in report["models"])
     assert report["size"] == {"segments": 100, "words": len(gold)}
     assert first["mcc"]["value"] == pytest.approx(metrics.matthews_corrcoef(gold, tags))
@@ -145,12 +149,13 @@ def test_evaluate_agrees_with_scikit_learn_and_compares_two_taggers(runs, comman
     )
 
 
-def test_evaluate_hides_the_judgements_from_the_ranker(runs, command, crowd_file, tmp_path):
-    frame = pd.read_csv(crowd_file)
+def test_evaluate_hides_the_judgements_from_the_ranker(runs, command, unseen_crowd, tmp_path):
+    frame = pd.read_csv(unseen_crowd)
     frame.assign(rank=-frame["rank"]).to_csv(tmp_path / "reversed.csv", index=False)
     models = ["--model", runs("ranker")] * 2
     reports = [
-        json.loads(command("evaluate", path, *models).out) for path in (crowd_file, tmp_path / "reversed.csv")
+        json.loads(command("evaluate", path, *models).out)
+        for path in (unseen_crowd, tmp_path / "reversed.csv")
     ]
     right, wrong = (report["models"][0]["scores"]["accuracy"]["value"] for report in reports)
     assert 0.7 < right < 1 and right + wrong == pytest.approx(1)
@@ -204,6 +209,9 @@ def test_the_demo_shows_tags_and_a_ranking(command):
         ("tag job --model TAGGER --output out.txt", "cannot write this format"),
         ("tag job --model TAGGER --output new/out.tags", "does not exist"),
         ("tag job --model TAGGER --output job.tags", "is an input"),
+        ("tag job --model TAGGER --output job.hter", "would be read as the gold labels of job"),
+        ("tag job --model TAGGER --output uneven.tags", "would be read as the gold labels of uneven"),
+        ("tag job --model TAGGER --error_threshold 0.5", "gives no error_probability"),
         ("tag job --modle x", "Unknown command line flag 'modle'"),
         ("tag --model TAGGER", "CORPUS is missing"),
         ("label job", "--output is missing"),
@@ -235,7 +243,7 @@ def test_a_mistake_ends_with_one_message_and_changes_nothing(
     for name, text in files.items():
         write(name, text)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(remote, "RETRY_PAUSES", (0.01,))
+    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.001s")
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         words = words.replace("TAGGER", str(runs("paper"))).replace(
@@ -258,3 +266,69 @@ def test_the_python_api_names_its_mistakes(any_tagger, ranker):
         ranker.rank(pd.DataFrame({"sentence_id": [1], "source": ["s"]}))
     assert any_tagger.tag([], []) == []
     assert "predicted_rank" in ranker.rank(pd.DataFrame(columns=["sentence_id", "source", "text"]))
+
+
+def test_evaluate_leaves_out_the_rows_that_a_model_was_trained_on(runs, command, crowd_file):
+    report = json.loads(command("evaluate", EXAMPLE, "--model", runs("tagger")).out)
+    assert (report["left_out_as_trained_on"], report["size"]["segments"]) == (90, 10)
+    dev = json.loads((runs("tagger") / "metrics.json").read_text())["dev"]
+    assert report["models"][0]["scores"]["f1_mult"]["value"] == pytest.approx(dev["f1_mult"])
+    words = ["evaluate", crowd_file, "--model", runs("ranker")]
+    assert "were trained on" in command(*words).err and command(*words, "--keep_trained_rows").status == 0
+
+
+def test_evaluate_scores_verdicts_spans_and_human_scores(runs, command, unseen_file):
+    gold = read_corpus(unseen_file).segments
+    records = json_lines(command("tag", unseen_file, "--model", runs("encoder")).out)
+    evaluated = command("evaluate", unseen_file, "--model", runs("encoder"), "--risk", 0.5)
+    [model] = json.loads(evaluated.out)["models"]
+    scores = {name: score["value"] for name, score in model["scores"].items()}
+    wrong, alarms = [s.wrong for s in gold], [record["error_probability"] for record in records]
+    false_alarms, caught, _ = metrics.roc_curve(wrong, alarms, drop_intermediate=False)
+    assert scores["auc"] == pytest.approx(metrics.roc_auc_score(wrong, alarms)) and scores["auc"] > 0.8
+    assert scores["caught"] == pytest.approx(caught[false_alarms <= 0.05].max())
+    assert -scores["score_spearman"] == pytest.approx(
+        scipy.stats.spearmanr([s.score for s in gold], alarms)[0]
+    )
+    marked = {
+        (i, at) for i, s in enumerate(gold) for error in s.errors for at in range(error.start, error.end)
+    }
+    spans = [(i, span) for i, r in enumerate(records) for span in r["spans"] if span["side"] == "translation"]
+    credit = {
+        (i, at): 1 if s["severity"] == "major" else 0.5
+        for i, s in spans
+        for at in range(s["start"], s["end"])
+    }
+    shared = sum(credit.get(place, 0) for place in marked)
+    assert scores["span_f1"] == pytest.approx(2 * shared / (len(marked) + len(credit))) and shared
+    assert model["error_routing"]["acceptable_hter"] is None and "--error_threshold" in evaluated.err
+
+
+@pytest.mark.parametrize(
+    ("mine", "call"),
+    [("configs.py", "load()"), ("serving.py", "load()"), ("models/__init__.py", "train_tagger('a', 'b')")],
+)
+def test_a_module_of_the_users_that_is_in_the_way_is_named(mine, call, tmp_path):
+    (tmp_path / mine).parent.mkdir(exist_ok=True)
+    (tmp_path / mine).touch()
+    done = subprocess.run(
+        [sys.executable, "-c", f"import postedit; postedit.{call}"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert f"{tmp_path / mine.removesuffix('/__init__.py')} is in the way" in done.stderr.splitlines()[-1]
+
+
+def test_a_gate_that_is_cut_short_does_not_pass_and_sigterm_leaves_nothing(runs, write, tmp_path):
+    job = write("job.csv", "source,translation\n" + "".join(f"The file {i},\n" for i in range(300_000)))
+    words = [sys.executable, "-m", "postedit", "tag", job, "--model", runs("paper")]
+    with subprocess.Popen([*words, "--fail_above", "0"], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+    assert process.returncode == 141
+    with subprocess.Popen([*words, "--output", tmp_path / "out.jsonl"]) as process:
+        while process.poll() is None and len(list(tmp_path.iterdir())) == 1:
+            time.sleep(0.01)
+        process.terminate()
+    assert process.returncode == 143 and list(tmp_path.iterdir()) == [job]

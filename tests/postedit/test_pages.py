@@ -48,7 +48,7 @@ def test_the_worst_come_first_and_the_slider_counts(opened, tmp_path):
         reviewed("rtl", "Open %s", "%(name)s افتح الملف", 0.995),
         reviewed(HOSTILE, HOSTILE, HOSTILE, 0, ["empty"]),
     ]
-    pages.write_tags(rows, HOSTILE, 0.5, tmp_path / "review.html")
+    pages.write_tags(rows, HOSTILE, {"hter": 0.5}, tmp_path / "review.html")
     page = opened()
     texts = page.locator(".translation")
     assert texts.count() <= 200 and texts.nth(0).text_content() == HOSTILE
@@ -71,6 +71,24 @@ def test_the_worst_come_first_and_the_slider_counts(opened, tmp_path):
     texts.nth(150).wait_for()
     page.fill("#search", "zeile 9901 ")
     assert texts.all_text_contents() == ["🙂 Zeile 9901 Akte"]
+
+
+def test_a_page_leads_with_the_error_probability_and_the_spans(opened, tmp_path):
+    rows = [
+        reviewed("1", "Log out now", "Jetzt anmelden", 0.1),
+        reviewed("2", "Try again", "Erneut versuchen", 0.7),
+    ]
+    spans = [
+        {"side": "translation", "start": 6, "end": 14, "severity": "major", "probability": 0.8},
+        {"side": "source", "start": 4, "end": 7, "severity": "major", "probability": 0.6},
+    ]
+    rows[0][1].update(error_probability=0.97, spans=spans)
+    rows[1][1].update(error_probability=0.02, spans=[])
+    pages.write_tags(rows[::-1], "job", {}, tmp_path / "review.html")
+    page = opened()
+    assert page.locator("main .major").all_text_contents() == ["out", "anmelden"]
+    assert page.locator("main b").all_text_contents() == ["0.97", "0.02"]
+    assert page.text_content("#routed").startswith("1 of 2") and not page.locator("main .bad").count()
 
 
 def test_a_ranking_is_a_tree_with_differences_and_a_winner(opened, command, write, tmp_path):

@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 from lxml import etree
 
+from corpora import tables
 from corpora.tagging.reading import EXAMPLE, read_corpus
+from corpora.tagging.segments import Segment
 from postedit.reports import tag_outputs
 
 
@@ -22,7 +24,7 @@ def test_inline_codes_are_single_words_and_a_lost_one_is_noted(name, runs, sampl
     record = json.loads((tmp_path / "a.jsonl").read_text().splitlines()[0])
     assert record["words"] == ["Öffnen", "Sie", "die", "<g1>", "Datei", "</g1>", "."]
     note = etree.parse(job).find(".//{*}note[@from='postedit']").text
-    assert note.startswith(f"HTER {record['hter']:.2f}. Failed: placeholder <x2/> is missing.")
+    assert f"HTER {record['hter']:.2f}. Failed: placeholder <x2/> is missing." in note
 
 
 def test_a_note_is_one_line_of_suspect_phrases():
@@ -34,7 +36,13 @@ def test_a_note_is_one_line_of_suspect_phrases():
         "gap_tags": ["BAD", "OK", "BAD"],
     }
     expected = 'HTER 0.50, edit. Suspect: "a <b c=d>", "f\\". Words missing: at the start, after "<b c=d>".'
-    assert tag_outputs.note(record) == expected
+    assert tag_outputs.note(Segment("1", "", ""), record) == expected
+    spans = [
+        {"side": "translation", "start": 0, "end": 1, "severity": "major"},
+        {"side": "source", "start": 2, "end": 5, "severity": "major"},
+    ]
+    note = tag_outputs.note(Segment("1", "x y z", "a"), record | {"error_probability": 0.9, "spans": spans})
+    assert note == f'Likely wrong 0.90. Major: "a". Left out: "y z". {expected}'
 
 
 @pytest.mark.parametrize("ending", [".csv", ".tsv", ".xlsx"])
@@ -63,10 +71,18 @@ def test_trails_may_have_their_own_column_names(command, write):
     ]
 
 
-def test_the_threshold_for_a_risk_routes_as_evaluate_said(runs, command, tmp_path):
+def test_the_threshold_for_a_risk_routes_as_evaluate_said(runs, command, unseen_file, tmp_path):
     model = ["--model", runs("tagger")]
     evaluated = command(
-        "evaluate", EXAMPLE, *model, "--risk", 0.3, "--acceptable_hter", 0.15, "--plot", tmp_path / "a.svg"
+        "evaluate",
+        unseen_file,
+        *model,
+        "--risk",
+        0.3,
+        "--acceptable_hter",
+        0.15,
+        "--plot",
+        tmp_path / "a.svg",
     )
     safe = json.loads(evaluated.out)["models"][0]["routing"]["safe"]
     assert (
@@ -74,11 +90,12 @@ def test_the_threshold_for_a_risk_routes_as_evaluate_said(runs, command, tmp_pat
         and b"<svg" in (tmp_path / "a.svg").read_bytes()
     )
     routed = [*model, "--threshold", safe["threshold"]]
-    shipped = command("tag", EXAMPLE, *routed, "--only", "ship")
+    shipped = command("tag", unseen_file, *routed, "--only", "ship")
     assert shipped.status == 0 and 0 < len(shipped.out.splitlines()) == round(100 * safe["shipped"]) < 100
     edited = 1 - safe["shipped"]
     assert [
-        command("tag", EXAMPLE, *routed, "--fail_above", share).status for share in (edited, edited - 0.01)
+        command("tag", unseen_file, *routed, "--fail_above", share).status
+        for share in (edited, edited - 0.01)
     ] == [0, 1]
 
 
@@ -87,6 +104,7 @@ def test_checks_alone_can_fail_a_build(runs, command, samples):
     failed = command(*words)
     assert failed.status == 1 and "1 of 2 segments go to an editor" in failed.err
     assert command(*words, "--skip_check", "empty").status == 0
+    assert command(*words, "--skip_check", "empty", "--threshold", 0.99).status == 0
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.tmx", "a"])
@@ -111,3 +129,50 @@ def test_a_large_file_is_streamed_with_the_same_answers(name, runs, command, wri
     ):
         monkeypatch.setattr(setting, 7)
     assert answers() == whole and [row[0] for row in whole] == [str(n) for n in range(1, 101)]
+
+
+@pytest.mark.parametrize("ending", [".csv", ".xlsx"])
+def test_writing_a_review_again_keeps_what_an_editor_typed(ending, runs, command, write, tmp_path):
+    review = tmp_path / f"review{ending}"
+
+    def tagged(rows):
+        job = write("job.csv", "source,translation\n" + "\n".join(rows))
+        assert command("tag", job, "--model", runs("encoder"), "--output", review).status == 0
+        return tables.read_table(review, ["source"]).frame.fillna("")
+
+    first = tagged(["Open,Auf", "Save,Retten", "Close,Nah", "Print,Druck"])
+    assert list(first)[3:6] == ["error_probability", "spans", "verdict"]
+    typed = {
+        "post_edit": ["=Öffnen", "Speichern", "Schließen", ""],
+        "verdict": ["", "", "", "wrong"],
+        "Comment": ["007", "", "", ""],
+    }
+    tables.write_table(first.assign(**typed), review)
+    again = tagged(["New,Neu", "Open,Auf", "Save,Retten", "Print,Drucken"])
+    assert again[["source", "translation", "post_edit", "verdict", "Comment"]].to_numpy().tolist() == [
+        ["New", "Neu", "", "", ""],
+        ["Open", "Auf", "=Öffnen", "", "007"],
+        ["Save", "Retten", "Speichern", "", ""],
+        ["Print", "Drucken", "", "", ""],
+        ["Close", "Nah", "Schließen", "", ""],
+        ["Print", "Druck", "", "wrong", ""],
+    ]
+
+
+def test_a_review_that_cannot_be_read_is_not_replaced(runs, command, write):
+    review = write("review.csv", "source,translation,post_edit\nOpen,Auf,Öffnen".encode("cp1252"))
+    refused = command("tag", EXAMPLE, "--model", runs("paper"), "--output", review)
+    assert refused.status == 2 and "editor's work" in refused.err and b"\xd6ffnen" in review.read_bytes()
+
+
+def test_routing_by_error_probability_and_spans_that_agree_with_it(runs, command, unseen_file):
+    tagged = command("tag", unseen_file, "--model", runs("encoder"), "--error_threshold", 0.5)
+    records = list(map(json.loads, tagged.out.splitlines()))
+    wrong = [record["error_probability"] > 0.5 for record in records]
+    assert 0 < sum(wrong) < 100 and f"{sum(wrong)} are likely wrong" in tagged.err
+    for record, is_wrong in zip(records, wrong, strict=True):
+        assert (record["route"] == "edit") == (is_wrong or bool(record["checks"]))
+        assert any(span["severity"] == "major" for span in record["spans"]) == is_wrong
+        for span in record["spans"]:
+            prefix = "source_" if span["side"] == "source" else ""
+            assert span["start"] in record[f"{prefix}starts"] and span["end"] in record[f"{prefix}ends"]

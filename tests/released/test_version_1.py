@@ -77,3 +77,10 @@ def test_a_pretrained_run_can_be_fine_tuned(stored, tmp_path):
     answers = json.loads((stored / "answers.json").read_text())
     record = postedit.load(tmp_path).tag(*zip(*answers["segments"], strict=True))[0]
     assert np.corrcoef(record["bad_probability"], answers["pretrained"][0]["bad_probability"])[0, 1] > 0.9
+
+
+def test_an_export_with_tf_text_ops_can_be_inspected(stored):
+    flags = ["--tag_set", "serve", "--signature_def", "serving_default", "--input_exprs"]
+    words = ["run", "--dir", stored / "pretrained", *flags, 'source=["Cancel"];translation=["Abbrechen"]']
+    done = subprocess.run([sys.executable, "-m", "export.inspect", *words], capture_output=True, text=True)
+    assert done.returncode == 0 and "b'Abbrechen'" in done.stdout, done.stderr[-2000:]

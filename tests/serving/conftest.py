@@ -24,9 +24,15 @@ def models_config(runs, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def embedded(models_config):
-    with Server(model_config.read_models(models_config), max_message_mib=4) as server:
-        yield server.address
+def server(models_config):
+    options = {"max_message_mib": 4, "rest_port": 0, "metrics_path": "/metrics"}
+    with Server(model_config.read_models(models_config), **options) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def embedded(server):
+    return server.address
 
 
 @pytest.fixture(scope="session", params=["embedded", "tensorflow_model_server"])

@@ -1,10 +1,14 @@
+import fnmatch
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from apache_beam.io.filesystem import FileMetadata, MatchResult
+from apache_beam.io.localfilesystem import LocalFileSystem
 
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from serving.batch import rows
@@ -114,3 +118,44 @@ def test_parquet_from_json_lines(runs, segments, command, write, tmp_path, monke
     trails = write("t.jsonl", "\n".join(map(json.dumps, [version, version | {"late": 2}])))
     command("serving.beam", "--input", trails, "--model", "crowd", "--output", tmp_path / "ranks.parquet")
     assert pq.read_table(list(tmp_path.glob("ranks-*")))["other_columns"].to_pylist() == [None, '{"late": 2}']
+
+
+class Bucket(LocalFileSystem):
+    """Serves `bucket:///PATH` from the disk, once the job's options have reached it."""
+
+    @classmethod
+    def scheme(cls):
+        return "bucket"
+
+    def __init__(self, pipeline_options):
+        super().__init__(pipeline_options)
+        assert pipeline_options.get_all_options()["job_name"] == "with-credentials"
+
+    def match(self, patterns, limits=None):
+        pattern = patterns[0].removeprefix("bucket://").replace("**", "*")
+        files = filter(Path.is_file, Path(pattern.partition("*")[0]).parent.rglob("*"))
+        return [
+            MatchResult(
+                pattern, [FileMetadata(f"bucket://{f}", 1) for f in files if fnmatch.fnmatch(f, pattern)]
+            )
+        ]
+
+    def open(self, path, *arguments):
+        return super().open(path.removeprefix("bucket://"), *arguments)
+
+
+def test_the_model_and_the_input_may_be_urls(runs, segments, command, tmp_path):
+    words = [
+        "--input",
+        f"bucket://{segments}",
+        "--model",
+        f"bucket://{runs('encoder')}",
+        "--output",
+        tmp_path / "out.parquet",
+    ]
+    assert json.loads(command("serving.beam", *words, "--job_name=with-credentials").out)["written"] == 100
+    ours = [row for path in tmp_path.glob("out-*") for row in pq.read_table(path).to_pylist()]
+    [first, *_] = map(json.loads, command("tag", segments, "--model", runs("encoder")).out.splitlines())
+    [own] = [row for row in ours if row["id"] == "1"]
+    assert list(own) == list(first) and len(own["spans"]) == len(first["spans"]) > 0
+    assert own["error_probability"] == pytest.approx(first["error_probability"], abs=1e-4)

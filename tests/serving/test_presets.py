@@ -1,12 +1,16 @@
 """First use, on a preset made from the tiny encoder; and then the real one."""
 
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import postedit
+from configs import loading, tagger
+from export.pretrained import hub
 from export.pretrained.adapter import write_preset
 from serving import locations
 from serving.presets import cache
@@ -14,7 +18,7 @@ from serving.presets import cache
 
 @pytest.fixture
 def preset(runs, tmp_path, monkeypatch):
-    monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(locations, "cache_folder", lambda: tmp_path / "cache")
     monkeypatch.setattr(locations, "PRESETS", tmp_path / "presets")
     write_preset(runs("encoder"), tmp_path / "presets/tiny")
     return tmp_path / "presets/tiny"
@@ -35,6 +39,8 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(
     texts = ["Open the file."], ["Öffnen Sie die Akte."]
     (ours,), (whole,) = (postedit.load(model).tag(*texts) for model in ("tiny", runs("encoder")))
     np.testing.assert_allclose(ours["bad_probability"], whole["bad_probability"], atol=0.01)
+    next(cache.place(preset).glob("export/1/variables/*.data*")).unlink()
+    assert postedit.load("tiny").tag(*texts) == [ours]
     monkeypatch.setattr(cache, "_build", None)
     assert command("export.push", "tiny", "--to", tmp_path / "base").status == 0
     assert postedit.load(tmp_path / "base").tag(*texts) == [ours]
@@ -42,8 +48,7 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(
 
 def test_other_weights_than_the_adapter_was_trained_on_are_refused(preset, tiny_encoder, tmp_path):
     other = shutil.copytree(tiny_encoder["backbone"], tmp_path / "other")
-    with (other / "sentencepiece.bpe.model").open("ab") as stream:
-        stream.write(b"\xa0\x06\x01")  # An unknown field, which leaves the file readable.
+    (other / "vocab.txt").write_text((other / "vocab.txt").read_text().replace("[PAD]", "[GAP]"))
     config = preset / "config.yaml"
     config.write_text(config.read_text().replace(tiny_encoder["backbone"], str(other)))
     with pytest.raises(postedit.UserError, match="trained on other weights"):
@@ -51,8 +56,29 @@ def test_other_weights_than_the_adapter_was_trained_on_are_refused(preset, tiny_
     assert not [path for path in (tmp_path / "cache/presets").iterdir() if path.is_dir()]
 
 
-def test_the_package_holds_at_most_10_mb_of_the_shipped_tagger():
-    assert 0 < sum(path.stat().st_size for path in locations.stored("multilingual").iterdir()) <= 10**7
+def test_a_download_asks_for_the_pinned_revision(tiny_encoder, monkeypatch):
+    asked = []
+
+    def download(repo_id, revision, filename):
+        asked.append(revision)
+        return Path(tiny_encoder["backbone"], filename)
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda **_: None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    hub.downloaded(loading.resolve(tagger.NAMED, locations.stored("multilingual") / "config.yaml").backbone)
+    assert asked and all(re.fullmatch("[0-9a-f]{40}", revision) for revision in asked)
+
+
+def test_the_default_fine_tuning_starts_from_the_preset(preset, unseen_file, tmp_path, monkeypatch):
+    monkeypatch.setattr(locations, "DEFAULT_TAGGER", "tiny")
+    metrics = postedit.train_tagger(unseen_file, tmp_path / "run", config="encoder", bfloat16=False)
+    config = loading.resolve(tagger.NAMED, tmp_path / "run/config.yaml")
+    assert (config.start_from, config.layers) == ("tiny", 2)
+    assert metrics["start"]["metric"] > 0.4 and metrics["dev"]["f1_mult"] >= metrics["start"]["metric"] - 1e-6
+
+
+def test_the_package_holds_at_most_25_mb_of_the_shipped_tagger():
+    assert 0 < sum(path.stat().st_size for path in locations.stored("multilingual").iterdir()) <= 25e6
 
 
 def test_the_shipped_tagger_finds_plain_errors():
@@ -73,4 +99,4 @@ def test_the_demo_says_how_large_the_download_is(capsys):
 
     demo.show_preset()
     shown = capsys.readouterr().out
-    assert shown.index("1.1 GB") < shown.index("[80]")
+    assert shown.index("1.9 GB") < shown.index("[80]")

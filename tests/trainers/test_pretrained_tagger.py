@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import shutil
 
@@ -10,19 +11,22 @@ import postedit
 from configs import loading, tagger
 from corpora.ranking.trails import read_trails
 from corpora.tagging import labels
-from corpora.tagging.reading import EXAMPLE, read_corpus
-from export.pretrained.adapter import on_backbone, read_adapter
-from export.pretrained.backbone import read_backbone
+from corpora.tagging.reading import read_corpus
+from export.pretrained.adapter import learned_values, read_tagger
+from export.pretrained.backbone import on_backbone
 from export.release import validation
 from export.signatures import LiveModel
 from models.text.words import split_texts
-from trainers.pretrained_tagger import adaptation
+from trainers.pretrained_tagger import adaptation, thresholds
+from trainers.pretrained_tagger.encoding import Encoder
+from trainers.pretrained_tagger.lessons import Treatment, lessons_of
 from trainers.ranker import fitting
+from trainers.tagging.classifier import Classifier
 
 
 @pytest.fixture
-def tokenized():
-    return labels.tokenized(labels.labelled(read_corpus(EXAMPLE), split_texts), split_texts)
+def tokenized(unseen_file):
+    return labels.tokenized(labels.labelled(read_corpus(unseen_file), split_texts), split_texts)
 
 
 @pytest.fixture
@@ -45,7 +49,8 @@ def test_training_moves_all_that_learns_and_goes_on_from_a_checkpoint(
     tiny_encoder, tokenized, tmp_path, monkeypatch
 ):
     config = loading.updated(tagger.NAMED["encoder"], tiny_encoder, "test")
-    model = on_backbone(config, read_backbone(config.backbone, config.layers))
+    model = on_backbone(config)
+    lessons = list(lessons_of(tokenized.segments, Treatment(in_points=True), np.random.default_rng(0)))
     start = model.get_weights()
     record = adaptation.Stage.record
 
@@ -55,27 +60,32 @@ def test_training_moves_all_that_learns_and_goes_on_from_a_checkpoint(
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(adaptation.Stage, "record", interrupted)
-        adaptation.adapt(model, tokenized.segments, tokenized.segments, tmp_path)
+        adaptation.adapt(model, lessons, lessons, tmp_path)
     ends = []
     for folder in (tmp_path, None):
         model.set_weights(start)
-        adaptation.adapt(model, tokenized.segments, tokenized.segments, folder)
+        adaptation.adapt(model, lessons, lessons, folder)
         ends.append(model.get_weights())
-    learning = {id(v) for v in model.encoder_variables if v.trainable}
+    learning = {id(v) for v in model.encoder_weights().values() if v.trainable}
     for variable, before, resumed, unbroken in zip(model.weights, start, *ends, strict=True):
         np.testing.assert_array_equal(resumed, unbroken)
         assert (before != unbroken).any() == (id(variable) in learning)
 
 
-def test_fine_tuning_on_corpora_of_both_forms_starts_from_a_run(runs, tiny_encoder, wmt, command, tmp_path):
+def test_fine_tuning_on_corpora_of_both_forms_starts_from_a_run(
+    runs, tiny_encoder, wmt, unseen_file, command, tmp_path
+):
     settings = tiny_encoder | {"start_from": runs("encoder"), "encoder_steps": 2, "iterations": 1}
     flags = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
-    training = ["trainers.vdagger", "--config", "encoder", "--train", EXAMPLE, "--train", wmt, *flags]
+    training = ["trainers.vdagger", "--config", "encoder", "--train", unseen_file, "--train", wmt, *flags]
     refused = command(*training, "--out", tmp_path / "other", "--set", "lora_rank=2")
     assert refused.status == 2 and "--set lora_rank=4" in refused.err
     assert "source_mcc" in json.loads(command(*training, "--out", tmp_path / "run").out)["dev"]
-    before, after = (read_adapter(run).values[1] for run in (runs("encoder"), tmp_path / "run"))
-    assert 0 < np.abs(after - before).max() < 0.1 * np.abs(before).max()
+    before, after = (
+        learned_values(read_tagger(run))["transformer/blocks/1/widen/up"]
+        for run in (runs("encoder"), tmp_path / "run")
+    )
+    assert np.abs(after - before).max() < 0.1 * np.abs(before).max()
     card = json.loads((tmp_path / "run/export/1/assets.extra/model_card.json").read_text())
     assert [card["data"][part]["segments"] for part in ("train", "dev")] == [180, 20]
 
@@ -108,8 +118,8 @@ def test_raw_and_tokenized_text_get_the_same_answers(runs):
 @pytest.mark.parametrize(
     ("damage", "layers", "message"),
     [
-        ("sentencepiece.bpe.model", 2, "has no sentencepiece"),
-        ("config.json", 2, "cannot load"),
+        ("vocab.txt", 2, "vocab.txt"),
+        ("config.json", 2, "cannot be read"),
         ("", 3, "layers=2"),
     ],
 )
@@ -118,15 +128,47 @@ def test_an_unfit_backbone_is_refused(damage, layers, message, tiny_encoder, tmp
         tiny_encoder["backbone"], tmp_path / "copy", ignore=shutil.ignore_patterns(damage)
     )
     with pytest.raises(postedit.UserError, match=message):
-        read_backbone(str(folder), layers)
+        on_backbone(dataclasses.replace(tagger.NAMED["encoder"], backbone=str(folder), layers=layers))
 
 
-def test_the_backbone_is_not_needed_once_a_run_is_trained(runs, tiny_encoder):
-    model = keras.saving.load_model(runs("encoder") / "model.keras")
-    assert (
-        model.cutter.proto == read_backbone(tiny_encoder["backbone"], 2).tokenizer
-        and model.transformer.merged
+def test_a_fine_tuning_that_does_harm_keeps_the_start_and_says_so(runs, unseen_file, command, tmp_path):
+    settings = {"start_from": runs("encoder"), "encoder_learning_rate": 1, "bfloat16": False, "iterations": 1}
+    flags = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+    trained = command(
+        "trainers.vdagger", "--config", "encoder", "--train", unseen_file, "--out", tmp_path, *flags
     )
+    assert (
+        "keeps its weights" in trained.err
+        and json.loads((tmp_path / "metrics.json").read_text())["kept_start"]
+    )
+    ours, theirs = (
+        postedit.load(run).tag(["Open the file."], ["Öffne die Akte."])[0]
+        for run in (tmp_path, runs("encoder"))
+    )
+    for field in ("error_probability", "hter", "bad_probability", "gap_bad_probability", "tags", "gap_tags"):
+        assert ours[field] == pytest.approx(theirs[field], abs=1e-3)
+
+
+def test_a_tiny_dev_set_hardly_moves_a_trained_taggers_thresholds(runs, tokenized):
+    model = read_tagger(runs("encoder"))
+    before, corpus = learned_values(model), tokenized.having(tokenized.segments[:2])
+    dev = thresholds.Dev(corpus, Encoder(model)(corpus.segments))
+    thresholds.tune(model, Classifier(model.head, model.settings, dev.words()), [dev], thresholds.TRAINED)
+    changes = [np.abs(value - before[name]).max() for name, value in learned_values(model).items()]
+    assert 0 < max(changes) < 0.1
+
+
+def test_a_tagger_learns_from_verdicts_alone(tiny_encoder, tokenized, write, tmp_path):
+    rows = [
+        json.dumps({"source": s.source, "translation": text, "Verdict": verdict})
+        for s in tokenized.segments
+        for text, verdict in ((s.post_edit, "OK"), (s.post_edit + " Akte Akte", "Wrong"))
+    ]
+    table = write("verdicts.jsonl", "\n".join(rows))
+    with pytest.raises(postedit.UserError, match="Train with --config encoder"):
+        postedit.train_tagger(table, tmp_path / "small")
+    settings = tiny_encoder | {"encoder_epochs": 6, "encoder_learning_rate": 0.005}
+    assert postedit.train_tagger(table, tmp_path / "run", config="encoder", **settings)["dev"]["auc"] > 0.9
 
 
 def test_a_ranker_can_carry_a_tagger_for_its_hter(runs, crowd_file, tmp_path):

@@ -1,7 +1,12 @@
 """What a RUN folder holds, and that no crash or mistake costs one."""
 
+import contextlib
+import dataclasses
 import json
+import random
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import filelock
@@ -12,15 +17,19 @@ from tensorboard.backend.event_processing.plugin_event_accumulator import EventA
 
 import postedit
 from configs.ranker import NAMED
+from configs.tagger import TaggerConfig
+from corpora.ranking.judgements import known_wins
 from corpora.ranking.trails import read_trails
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from corpora.tagging.segments import Segment
 from export.signatures import LiveModel
 from serving.clients.tagger import TaggerClient
+from serving.evaluation.ranking import judge_ranker
 from trainers.ranker import fitting
 from trainers.ranker.judged_pairs import judged_pairs
 from trainers.run import run_folder, stage
-from trainers.tagging import training
+from trainers.tagger import fit
+from trainers.tagging.preparation import prepare
 
 NAMES = ["tagger", "paper", "ranker", "paper_lstm", "paper_dnn"]
 
@@ -38,6 +47,7 @@ def curves(run):
 def test_a_run_holds_what_the_manual_says(name, runs):
     run = runs(name)
     assert sorted(path.name for path in run.iterdir()) == [
+        ".data_files.json",
         "config.yaml",
         "export",
         "logs",
@@ -45,7 +55,7 @@ def test_a_run_holds_what_the_manual_says(name, runs):
         "model.keras",
     ]
     card = json.loads((run / "export/1/assets.extra/model_card.json").read_text())
-    assert card["format_version"] == metrics(run)["format_version"] == 1
+    assert card["format_version"] == metrics(run)["format_version"] == 2
     assert card["metrics"] == metrics(run)["dev"] and len(card["data"]["train"]["sha256"]) == 64
     assert {"tensorflow", "keras"} <= card["libraries"].keys() and "seed" in card["config"]
     found = curves(run)
@@ -91,7 +101,7 @@ def test_an_interrupted_run_ends_as_an_unbroken_one(
 
 def write_results(out, text, overwrite=True):
     with run_folder.writing(out, NAMED["default"], {"text": text}, overwrite) as work:
-        for name in ("model.keras", "export/1/saved_model.pb", "logs/events"):
+        for name in ("model.keras", "export/1/saved_model.pb", "logs/events", ".data_files.json"):
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_text(text)
         run_folder.write_metrics(work, {"text": text})
@@ -108,7 +118,7 @@ def test_a_crash_while_results_move_up_loses_nothing(crash_at, tmp_path, monkeyp
     with pytest.raises(postedit.UserError, match="holds a finished run"):
         write_results(tmp_path, "third", overwrite=False)
     assert (
-        metrics(tmp_path) == {"text": "new"} and (tmp_path / "export/1/saved_model.pb").read_text() == "new"
+        metrics(tmp_path) == {"text": "new"} and (tmp_path / "export/2/saved_model.pb").read_text() == "new"
     )
 
 
@@ -122,6 +132,8 @@ def test_a_finished_run_is_replaced_only_on_request_and_only_by_a_whole_one(tmp_
     assert metrics(tmp_path) == {"text": "old"}
     write_results(tmp_path, "new")
     assert metrics(tmp_path) == {"text": "new"} and (tmp_path / "notes.txt").read_text() == "mine"
+    # A server on RUN/export notices only a new number.
+    assert [(tmp_path / f"export/{n}/saved_model.pb").read_text() for n in (1, 2)] == ["old", "new"]
 
 
 @pytest.mark.parametrize("name", ["logs", "unfinished"])
@@ -140,19 +152,19 @@ def test_two_trainers_cannot_share_a_folder(tmp_path):
 
 def test_a_run_of_a_later_format_is_refused(runs, tmp_path):
     run = shutil.copytree(runs("paper_dnn"), tmp_path / "run")
-    (run / "export/1/assets.extra/model_card.json").write_text('{"format_version": 2}')
-    with pytest.raises(postedit.UserError, match=r"format version 2.*Upgrade"):
+    (run / "export/1/assets.extra/model_card.json").write_text('{"format_version": 3}')
+    with pytest.raises(postedit.UserError, match=r"format version 3.*Upgrade"):
         postedit.load(run)
 
 
 def test_held_out_segments_share_no_source_with_training():
     corpus = read_corpus(EXAMPLE)
-    train, [dev] = training.prepare([corpus.having([*corpus.segments] * 2)], [], training.TaggerConfig())
+    train, [dev] = prepare([corpus.having([*corpus.segments] * 2)], [], TaggerConfig())
     assert (len(train.segments), len(dev.segments)) == (180, 20) and not set(train.sources) & set(dev.sources)
 
 
 @pytest.mark.parametrize("name", ["ranker", "paper_lstm", "paper_dnn"])
-def test_training_moves_every_weight_of_a_ranker_and_beats_chance(name, crowd_file, runs):
+def test_training_moves_every_weight_of_a_ranker_and_beats_the_later_version(name, crowd_file, runs):
     trained, sentences = (
         keras.saving.load_model(runs(name) / "model.keras"),
         read_trails(crowd_file).sentences,
@@ -162,10 +174,12 @@ def test_training_moves_every_weight_of_a_ranker_and_beats_chance(name, crowd_fi
     fresh = fitting.new_ranker(fitting.describe_all(sentences, config), judged_pairs(sentences), config)
     for before, after in zip(fresh.trainable_weights, trained.trainable_weights, strict=True):
         assert before.shape == after.shape and not np.array_equal(before, after), before.path
-    assert metrics(runs(name))["dev"]["accuracy"] > 0.65
+    known = list(map(known_wins, sentences))
+    later_wins = sum(np.tril(wins).sum() for wins in known) / sum(wins.sum() for wins in known)
+    assert judge_ranker(postedit.load(runs(name)), sentences).scores()["accuracy"] > later_wins + 0.03
 
 
-def test_odd_segments_and_a_dev_set_with_no_errors_still_give_a_sound_tagger():
+def test_odd_segments_still_give_a_sound_tagger():
     corpus = read_corpus(EXAMPLE)
     odd = [
         ("", "ohne Quelle", "ohne Quelle"),
@@ -174,9 +188,51 @@ def test_odd_segments_and_a_dev_set_with_no_errors_still_give_a_sound_tagger():
         ("a " * 900, "b " * 900, "c " * 50),
     ]
     train = corpus.having([*corpus.segments, *(Segment("odd", *texts) for texts in odd)])
-    clean = corpus.having(s for s in corpus.segments if s.translation == s.post_edit)
-    config = training.TaggerConfig(iterations=1)
-    train, [clean] = training.prepare([train], [clean], config)
-    model, _ = training.fit(train, clean, config)
+    config = TaggerConfig(iterations=1)
+    model, _ = fit(*prepare([train], [], config), config)
     (record,) = TaggerClient(LiveModel(model)).tag(["Open the file."], ["Öffnen Sie die Akte."])
     assert record["tags"][3] == "BAD" and min(record["bad_probability"]) > 0 and 0 < record["hter"] < 1
+
+
+def test_a_dev_set_loses_its_overlap_and_must_then_tell_something(unseen_file, caplog):
+    train, unseen = read_corpus(EXAMPLE), read_corpus(unseen_file)
+    respaced = [dataclasses.replace(s, source=f" {s.source}") for s in train.segments[:30]]
+    _, [dev] = prepare([train], [unseen.having([*respaced, *unseen.segments[:20]])], TaggerConfig())
+    assert dev.sources == unseen.sources[:20] and "left out 30 of 50" in caplog.text
+    clean = [s for s in unseen.segments if s.translation == s.post_edit]
+    for segments, message in ((clean, "the same label"), (respaced, "no segment that is not trained on")):
+        with pytest.raises(postedit.UserError, match=message):
+            prepare([train], [unseen.having(segments)], TaggerConfig())
+
+
+def test_what_is_held_out_has_an_error_even_where_errors_are_rare():
+    rows = [Segment(str(i), f"source {i}", "a b", "a c" if i % 40 == 0 else "a b") for i in range(120)]
+    for seed in range(5):
+        with contextlib.suppress(postedit.UserError):
+            _, [dev] = prepare([read_corpus(EXAMPLE).having(rows)], [], TaggerConfig(seed=seed))
+            assert dev.gold_tags.any()
+            rows.append(rows[0])
+    assert len(rows) > 122
+
+
+def test_training_leaves_the_callers_random_state_alone(tmp_path):
+    def draws():
+        return np.random.random(), random.random()
+
+    def seed():
+        np.random.seed(7)
+        random.seed(7)
+
+    seed()
+    expected = draws()
+    seed()
+    postedit.train_tagger(EXAMPLE, tmp_path, config="paper", iterations=1)
+    assert draws() == expected
+
+
+def test_a_disk_that_takes_no_more_ends_with_one_message(tmp_path):
+    """A limit on the size of files fails a write as a full disk does."""
+    words = ["trainers.vdagger", "--train", EXAMPLE, "--out", tmp_path, "--config", "paper"]
+    limited = ["sh", "-c", 'ulimit -f 200 && exec "$@"', "sh", sys.executable, "-B", "-m", *words]
+    done = subprocess.run(limited, capture_output=True, text=True)
+    assert done.returncode == 2 and "Make room" in done.stderr and "Traceback" not in done.stderr

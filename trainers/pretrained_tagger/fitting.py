@@ -3,109 +3,123 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import tensorflow as tf
-import tqdm
 
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
 from corpora.tagging import labels
 from corpora.tagging.segments import Corpus, Segment
-from export.pretrained.adapter import on_backbone, read_adapter
-from export.pretrained.backbone import read_backbone
+from export.pretrained import adapter
+from export.signatures import LiveModel
 from models.pretrained_tagger import PretrainedTagger
-from models.pretrained_tagger.edit_heads import WORD_FEATURES
-from models.text.words import split_texts, split_words
-from serving import locations
-from trainers.pretrained_tagger import adaptation, thresholds
-from trainers.run.stage import Stage, seed_everything
-from trainers.tagger.per_word import Arrays
+from models.text.words import split_texts
+from serving.clients.tagger import TaggerClient
+from serving.evaluation.tagging import judge_tagger
+from trainers.pretrained_tagger import adaptation, rehearsal, starting, thresholds
+from trainers.pretrained_tagger.encoding import Encoder
+from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
+from trainers.pretrained_tagger.thresholds import Dev
+from trainers.run.stage import seed_everything
+from trainers.tagging import calibration
 from trainers.tagging.classifier import Classifier, Instances
 from trainers.tagging.imitation import imitate
 
 # All the windows of a segment are trained on at once, with about 0.6 MB for each of their pieces.
-_LONGEST = 6_000
+_LONGEST = 4_000
+# What a trained cost-sensitive head is worth, in BAD words of a new corpus.
+_HEAD_PRIOR = 2_000
 _log = logging.getLogger("postedit")
 
 
 def fit(
     train: Corpus, dev: Sequence[Corpus], config: TaggerConfig, folder: Path | None = None
-) -> tuple[PretrainedTagger, Stage]:
-    """Trains on labelled corpora. Each corpus of `dev` gets thresholds of its own."""
+) -> tuple[PretrainedTagger, dict[str, Any]]:
+    """Trains on labelled corpora, and returns the tagger with the metrics of its stages.
+
+    A fine-tuned tagger that is no better than its start on `dev` gets the start's weights back.
+    """
     # HTER is slow to derive, so it waits until a large corpus is cut to what the steps can read.
     train = train.sample(
         max(config.encoder_steps * config.batch_pieces // 20, config.head_segments), config.seed
     )
     train = labels.labelled(train, split_texts, ignore_case=config.ignore_case)
     train, *dev = (labels.tokenized(corpus, split_texts) for corpus in (train, *dev))
-    learned = _short_enough([train])
-    if not learned:
+    dev = [corpus.sample(config.dev_segments, config.seed) for corpus in dev]
+    lessons = _lessons(train.segments, config)
+    if not lessons:
         raise UserError(
             f"{train.name}: every segment is over {_LONGEST:,} characters. Split them into sentences."
         )
-    backbone = read_backbone(config.backbone, config.layers)
+    dev_lessons = _lessons([segment for corpus in dev for segment in corpus.segments], config) or lessons
     seed_everything(config.seed)
-    tagger = on_backbone(config, backbone)
-    del backbone
-    if not _started_from_adapter(tagger):
-        adaptation.standardise(tagger, learned)
-    adaptation.adapt(tagger, learned, _short_enough(dev) or learned, folder)
-    tagger.transformer.merge()
+    tagger = starting.start_of(config)
+    if config.start_from == "none":
+        tagger.finds_errors = any(segment.wrong is not None for segment in train.segments)
+        return tagger, train_stages(tagger, lessons, dev_lessons, train, dev, folder)
 
-    train = train.sample(config.head_segments, config.seed)
-    dev = [corpus.sample(config.dev_segments, config.seed) for corpus in dev]
-    train_outputs, *dev_outputs = _encoded(tagger, [train, *dev])
-    pooled = labels.joined(dev, split_texts)
-    train_words = Instances(train_outputs["word"], train.gold_tags, train.word_counts)
-    dev_words = Instances(
-        np.concatenate([o["word"] for o in dev_outputs]), pooled.gold_tags, pooled.word_counts
-    )
-    if config.warm_start:
-        tagger.head.observed.assign(np.eye(WORD_FEATURES)[0])
-    classifier = Classifier(tagger.head, config, train_words)
-    stage = imitate(classifier, train_words, dev_words, config, folder)
-    thresholds.tune(tagger, classifier, dev, dev_outputs)
-    return tagger, stage
-
-
-def _short_enough(corpora: Sequence[Corpus]) -> list[Segment]:
-    return [
-        s for corpus in corpora for s in corpus.segments if len(s.source) + len(s.translation) <= _LONGEST
-    ]
+    weights, found_errors = adapter.learned_values(tagger), tagger.finds_errors
+    before = _merits(tagger, dev, dev_lessons)
+    lessons = rehearsal.with_opinions(tagger, lessons)
+    tagger.finds_errors |= any(segment.wrong is not None for segment in train.segments)
+    metrics = train_stages(tagger, lessons, dev_lessons, train, dev, folder)
+    after = _merits(tagger, dev, dev_lessons)
+    # The loss is the steadier of the two on a small dev set, and the metric is what the user asked for.
+    kept_start = not after["loss"] < before["loss"] or after["metric"] < before["metric"]
+    if kept_start:
+        _log.warning(
+            "Fine-tuning did no better than %s on the %d held-out segments, so the RUN keeps its weights.",
+            Path(config.start_from).name,
+            sum(len(corpus.segments) for corpus in dev),
+        )
+        adapter.assign(tagger, weights)
+        tagger.transformer.set_merged(True)
+        tagger.finds_errors = found_errors
+    return tagger, metrics | {"kept_start": kept_start, "start": before, "fine_tuned": after}
 
 
-def _started_from_adapter(tagger: PretrainedTagger) -> bool:
-    wanted = tagger.settings.start_from
-    if wanted == "none":
-        return False
-    name = locations.PRESETS / locations.DEFAULT_TAGGER if wanted == "auto" else wanted
-    adapter = read_adapter(name)
-    misfit = adapter.misfit(tagger)
-    if misfit and wanted != "auto":
-        raise UserError(f"start_from={wanted}: it {misfit}")
-    if misfit:
-        _log.info("The shipped weights are for another encoder, so training starts from the backbone alone.")
-    else:
-        _log.info("Fine-tuning from %s.", Path(name).name)
-        adapter.assign(tagger.encoder_variables)
-    return not misfit
+def train_stages(
+    tagger: PretrainedTagger,
+    lessons: Sequence[Lesson],
+    dev_lessons: Sequence[Lesson],
+    train: Corpus,
+    dev: Sequence[Corpus],
+    folder: Path | None,
+) -> dict[str, Any]:
+    """The encoder learns from `lessons`, and the cost-sensitive head from the tags of `train`."""
+    config = tagger.settings
+    is_new = config.start_from == "none"
+    tagger.transformer.set_merged(False)
+    adaptation.standardise(tagger, lessons)
+    adaptation.adapt(tagger, lessons, dev_lessons, folder)
+    tagger.transformer.set_merged(True)
+
+    encode = Encoder(tagger)
+    tagged = train.having(s for s in train.segments if s.tags).sample(config.head_segments, config.seed)
+    train_words = Dev(tagged, encode(tagged.segments)).words()
+    encoded = [Dev(corpus, encode(corpus.segments)) for corpus in dev]
+    dev_words = Instances.joined([one.words() for one in encoded])
+    classifier, metrics = Classifier(tagger.head, config, train_words), {}
+    if is_new:
+        classifier.warm_start()
+    if len(train_words.gold) and len(dev_words.gold):
+        start = tagger.head.get_weights()
+        stage = imitate(classifier, train_words, dev_words, config, folder)
+        trust = 1.0 if is_new else calibration.trust(train_words.gold, _HEAD_PRIOR)
+        for variable, before in zip(tagger.head.weights, start, strict=True):
+            variable.assign(before + trust * (variable.numpy() - before))
+        metrics = {"best_iteration": stage.best_step, "iterations": stage.history}
+    thresholds.tune(tagger, classifier, encoded, thresholds.UNTRAINED if is_new else thresholds.TRAINED)
+    return metrics
 
 
-def _encoded(tagger: PretrainedTagger, corpora: Sequence[Corpus]) -> list[Arrays]:
-    @tf.function(input_signature=[tf.TensorSpec([None], tf.string)] * 2, autograph=False)
-    def encode(sources: tf.Tensor, translations: tf.Tensor) -> dict[str, tf.Tensor]:
-        return tagger.encode(split_words(sources, True), split_words(translations, True))
+def _lessons(segments: Sequence[Segment], config: TaggerConfig) -> list[Lesson]:
+    fitting = (s for s in segments if len(s.source) + len(s.translation) <= _LONGEST)
+    return list(lessons_of(fitting, Treatment(), np.random.default_rng(config.seed)))
 
-    outputs = []
-    with tqdm.tqdm(
-        desc="features", total=sum(len(c.segments) for c in corpora), unit="segment", delay=3
-    ) as bar:
-        for corpus in corpora:
-            parts = []
-            for start in range(0, len(corpus.segments), 500):
-                batch = corpus.having(corpus.segments[start : start + 500])
-                parts.append(encode(tf.constant(batch.sources), tf.constant(batch.translations)))
-                bar.update(len(batch.segments))
-            outputs.append({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
-    return outputs
+
+def _merits(tagger: PretrainedTagger, dev: Sequence[Corpus], lessons: Sequence[Lesson]) -> dict[str, float]:
+    judged = judge_tagger(TaggerClient(LiveModel(tagger)), labels.joined(dev, split_texts))
+    metric = judged.scores()[judged.headline(tagger.settings.metric)]
+    return {"loss": adaptation.DevLoss(tagger, lessons)(), "metric": metric}

@@ -11,7 +11,7 @@ import tensorflow as tf
 
 from configs.ranker import RankerConfig
 from corpora.ranking.trails import Sentence, as_tensors
-from export.signatures import RANKER_INPUTS
+from export.signatures.ranker import INPUTS
 from models.ranker import versions
 from models.ranker.model import Ranker, describe
 from models.text.hashing import text_keys
@@ -33,7 +33,7 @@ def describe_all(
     """Runs the model's own feature functions, and returns a row for each version of each sentence."""
     traced = tf.function(
         lambda inputs: describe(versions.from_sentences(inputs), config, tagger),
-        [RANKER_INPUTS],
+        [INPUTS],
         autograph=False,
     )
     batches, offset = [], 0
@@ -106,7 +106,7 @@ def fit(
         [*specs, *[tf.TensorSpec([None])] * 2],
         lambda: _penalty(ranker, config) / train.weight.sum(),
     )
-    state = [*ranker.trainable_variables, *descent.variables]
+    state = {"siamese": ranker.siamese, "optimizer": descent.optimizer}
     stage = Stage(folder, name, config.epochs, state, ranker.trainable_variables)
     for epoch in stage.remaining():
         batches = list(_batches(train, np.random.default_rng([config.seed, epoch])))

@@ -1,6 +1,7 @@
 """Trains a ranker, from judged TRAILS to a RUN folder."""
 
 import itertools
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,9 @@ import numpy as np
 
 from configs.errors import UserError
 from configs.ranker import RankerConfig
+from corpora import trained_on
 from corpora.ranking.judgements import judgement_counts
-from corpora.ranking.trails import Sentence, Trails
+from corpora.ranking.trails import Sentence, Trails, texts_of
 from corpora.splits import held_out
 from export.signatures import LiveModel
 from models.pretrained_tagger import PretrainedTagger
@@ -23,9 +25,16 @@ from trainers.ranker import fitting
 from trainers.ranker.judged_pairs import judged_pairs
 from trainers.run import results
 
+_log = logging.getLogger("postedit")
+
 
 def train_ranker(
-    trails: Trails, dev: Trails | None, config: RankerConfig, out: Path, overwrite: bool = False
+    trails: Trails,
+    dev: Trails | None,
+    config: RankerConfig,
+    out: Path,
+    overwrite: bool = False,
+    files: results.Files | None = None,
 ) -> dict[str, Any]:
     """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
     results.begin(out, overwrite)
@@ -33,7 +42,7 @@ def train_ranker(
     if dev is None:
         hidden = _held_out(trails, sentences, config)
     else:
-        unseen = _judged(dev)
+        unseen = _unseen(dev, sentences)
         hidden = np.repeat([False, True], [len(sentences), len(unseen)])
         sentences += unseen
     data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
@@ -51,9 +60,12 @@ def train_ranker(
         if refit:
             live = LiveModel(fitting.fit(described, pairs, None, config, work, "refit", tagger)[0])
         metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
-        return live, metrics | {"epochs": stage.history}
+        learned = sentences if refit else itertools.compress(sentences, ~hidden)
+        return results.Trained(
+            live, metrics | {"epochs": stage.history}, trained_on.hashes(texts_of(learned))
+        )
 
-    return results.write_run(out, config, data, overwrite, trained)
+    return results.write_run(out, config, data, overwrite, trained, files)
 
 
 def split_keys(sentences: Sequence[Sentence], split_by: str) -> list[str]:
@@ -74,6 +86,20 @@ def _judged(trails: Trails) -> list[Sentence]:
     if not sentences:
         raise UserError(f"{trails.name}: {ranking.NO_JUDGEMENTS}")
     return sentences
+
+
+def _unseen(dev: Trails, learned: Sequence[Sentence]) -> Sequence[Sentence]:
+    judged = ranking.JudgedTrails(_judged(dev), dev.name)
+    unseen = judged.without(trained_on.hashes(texts_of(learned)))
+    if not unseen:
+        raise UserError(
+            f"{dev.name}: has no sentence that is not trained on, so it can tell nothing. Leave --dev out."
+        )
+    if left_out := len(judged) - len(unseen):
+        _log.warning(
+            "%s: left out %d of %d dev sentences, which are trained on.", dev.name, left_out, len(judged)
+        )
+    return unseen.sentences
 
 
 def _held_out(trails: Trails, sentences: Sequence[Sentence], config: RankerConfig) -> np.ndarray:

@@ -18,9 +18,10 @@ from configs.errors import UserError
 from configs.loading import to_yaml
 from corpora.files import flush, replacing
 from corpora.writing import write_json
+from export.release import base_path, data_files
 
 UNFINISHED = "unfinished"
-RESULTS = ("config.yaml", "model.keras", "logs", "export", "metrics.json")
+RESULTS = ("config.yaml", "model.keras", "logs", "export", data_files.IN_A_RUN, "metrics.json")
 _JOB = "job.json"
 _log = logging.getLogger("postedit")
 
@@ -95,7 +96,12 @@ def _start(work: Path, job: str, overwrite: bool) -> None:
 def _publish(work: Path, out: Path) -> None:
     (out / "metrics.json").unlink(missing_ok=True)
     for name in RESULTS:
-        if (work / name).exists():
+        if name == "export":
+            # A server on RUN/export goes by the number alone, and clients may still use an earlier version.
+            if (work / name / "1").exists():
+                (out / name).mkdir(exist_ok=True)
+                (work / name / "1").rename(out / name / str(base_path.next_version(out / name)))
+        elif (work / name).exists():
             _remove(out / name)
             (work / name).rename(out / name)
 

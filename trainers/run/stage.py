@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import io
 import json
 import math
 from collections.abc import Mapping, Sequence
@@ -15,8 +14,8 @@ import tensorflow as tf
 import tqdm
 from tensorboard.plugins.hparams import api as hparams
 
-from corpora.files import replacing
 from trainers.run import cluster
+from trainers.run.checkpoint import Checkpoint
 
 
 def seed_everything(seed: int) -> None:
@@ -30,8 +29,8 @@ class Stage:
     A loop draws its random numbers from its seed and step number, so no generator needs saving.
 
     Args:
-        variables: all that changes from step to step, the optimiser's state included.
-        kept: those that `keep_best` sets back.
+        state: by name, the layers, optimisers and variables that change from step to step.
+        kept: the variables that `keep_best` sets back.
     """
 
     def __init__(
@@ -39,20 +38,23 @@ class Stage:
         folder: Path | None,
         name: str,
         steps: int,
-        variables: Sequence[keras.Variable],
+        state: Mapping[str, Any],
         kept: Sequence[keras.Variable],
     ) -> None:
-        self._folder, self._name, self._steps = folder, name, steps
-        self._variables, self._kept = variables, kept
-        self.history: list[dict[str, float]] = []
-        self.arrays: list[np.ndarray] = []
-        self._merits: list[float] = []
-        self._best: list[np.ndarray] = []
-        # Only the chief has a folder, and the other workers need not see its disk.
-        if saved := cluster.current().from_chief(
-            self._path.read_bytes() if folder and self._path.exists() else b""
-        ):
-            self._restore(saved)
+        self._folder, self._name, self._steps, self._kept = folder, name, steps, kept
+        self._best = [tf.Variable(variable.value) for variable in kept]
+        self._progress = tf.Variable("[[], []]")
+        self._checkpoint = Checkpoint(
+            folder and folder / f"{name}.checkpoint",
+            {**state, "best": self._best, "progress": self._progress},
+        )
+        self._checkpoint.restore()
+        self.history: list[dict[str, float]]
+        self._merits: list[float]
+        self.history, self._merits = json.loads(self._progress.numpy())
+        if folder:
+            for step in range(1, len(self.history) + 1):
+                self._plot(step)
         self._bar = tqdm.tqdm(
             desc=name, total=steps, initial=len(self.history), disable=not folder, unit="step"
         )
@@ -64,15 +66,15 @@ class Stage:
     def remaining(self) -> range:
         return range(len(self.history) + 1, self._steps + 1)
 
-    def record(self, scores: Mapping[str, float], merit: float, arrays: Sequence[np.ndarray] = ()) -> None:
-        """Ends a step. A higher `merit` is better; `arrays` are any other state that the loop needs back."""
+    def record(self, scores: Mapping[str, float], merit: float) -> None:
+        """Ends a step. A higher `merit` is better."""
         self.history.append(dict(scores))
         # Processors round differently, and all workers must keep the same step.
         merit = float(cluster.current().from_chief(repr(float(merit)).encode()))
         self._merits.append(-math.inf if math.isnan(merit) else merit)
-        self.arrays = list(arrays)
         if self.best_step == len(self.history):
-            self._best = [variable.numpy() for variable in self._kept]
+            for best, variable in zip(self._best, self._kept, strict=True):
+                best.assign(variable.value)
         if self._folder:
             self._save()
             self._plot(len(self.history))
@@ -87,33 +89,13 @@ class Stage:
         for variable, value in zip(self._kept, self._best, strict=True):
             variable.assign(value)
 
-    @property
-    def _path(self) -> Path:
-        return Path(self._folder or "", f"{self._name}.checkpoint")
-
     def _save(self) -> None:
-        groups = {"now": [v.numpy() for v in self._variables], "best": self._best, "other": self.arrays}
-        arrays: dict[str, Any] = {
-            f"{name} {i}": a for name, group in groups.items() for i, a in enumerate(group)
-        }
-        with replacing(self._path) as scratch, scratch.open("wb") as stream:
-            np.savez(stream, history=json.dumps([self.history, self._merits]), **arrays)
-
-    def _restore(self, checkpoint: bytes) -> None:
-        with np.load(io.BytesIO(checkpoint)) as saved:
-            self.history, self._merits = json.loads(str(saved["history"]))
-            now, self._best, self.arrays = (
-                [saved[key] for key in saved if key.startswith(f"{name} ")]
-                for name in ("now", "best", "other")
-            )
-        for variable, value in zip(self._variables, now, strict=True):
-            variable.assign(value)
-        for step in range(1, len(self.history) + 1) if self._folder else ():
-            self._plot(step)
+        self._progress.assign(json.dumps([self.history, self._merits]))
+        self._checkpoint.save()
 
     @functools.cached_property
     def _writer(self) -> tf.summary.SummaryWriter:
-        return _log_writer(self._path.parent, self._name)
+        return _log_writer(Path(self._folder or ""), self._name)
 
     def _plot(self, step: int) -> None:
         with self._writer.as_default(step):

@@ -65,7 +65,7 @@ def train_encoder(
     descent = Descent(
         optimizer, encoder.trainable_variables, loss, [specs, tf.TensorSpec([None, None], tf.int8)]
     )
-    state = [*encoder.variables, *descent.variables]
+    state = {"encoder": encoder, "optimizer": optimizer}
     stage = Stage(folder, "encoder", config.encoder_epochs, state, encoder.trainable_variables)
     for epoch in stage.remaining():
         rng = np.random.default_rng([config.seed, epoch])

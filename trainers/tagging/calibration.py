@@ -1,61 +1,68 @@
-"""Fits what a cost-sensitive score does not give: the threshold, probabilities and HTER. All on dev."""
+"""Fits what a cost-sensitive score does not give: thresholds and probabilities. All on dev.
+
+Each fit starts from a prior, and moves away from it as far as the evidence allows.
+"""
 
 import dataclasses
+from collections.abc import Sequence
 
 import numpy as np
 import scipy.optimize
 import scipy.special
-import tensorflow as tf
 
 from corpora.tagging import word_metrics
-from corpora.tagging.segments import Corpus
-from models.tagger import Tagger
-from models.tagger.model import SEGMENT_SUMMARIES, summarise
-from models.text.words import split_words
 from trainers.tagging.rollouts import Policy, roll_in
 
-# Worth this many segments of evidence that HTER is the mean probability of BAD.
-_HTER_PRIOR = 0.3
+_SHIFTS = np.linspace(-4, 4, 81)
 
 
-def best_shift(policy: Policy, metric: str) -> float:
-    """Returns the constant which, added to every score, gives the best `metric`."""
-    shifts = np.linspace(-4, 4, 81)
-    scores = []
-    for shift in shifts:
-        moved = dataclasses.replace(policy, observed=policy.observed + shift)
-        scores.append(word_metrics.tag_scores(policy.gold, roll_in(moved).tags)[metric])
+def shifted(policy: Policy, shift: np.ndarray | float) -> Policy:
+    return dataclasses.replace(policy, observed=policy.observed + shift)
+
+
+def path_scores(policy: Policy) -> np.ndarray:
+    """Returns each word's whole score along the greedy path."""
+    return policy.observed + policy.state_scores[roll_in(policy).states]
+
+
+def best_shift(policies: Sequence[Policy], metric: str) -> tuple[float, float]:
+    """Returns what to add to every score for the best mean `metric` of the corpora, and that mean."""
+    scores = [
+        np.mean([word_metrics.tag_scores(p.gold, roll_in(shifted(p, shift)).tags)[metric] for p in policies])
+        for shift in _SHIFTS
+    ]
     # The curve is jagged on a small dev set, and its smoothed peak carries over better than its top point.
-    smooth = np.convolve(scores, [1, 2, 3, 2, 1], mode="same")
-    return float(shifts[np.argmax(smooth - 1e-6 * np.abs(shifts))])
+    smooth = np.convolve(scores, np.array([1, 2, 3, 2, 1]) / 9, mode="same")
+    best = np.argmax(smooth - 1e-7 * np.abs(_SHIFTS))
+    return float(_SHIFTS[best]), float(smooth[best])
 
 
-def calibrate(tagger: Tagger, policy: Policy, dev: Corpus) -> None:
-    """Fits `bad_probability` to the tags of `dev`, and then `hter` to its HTER."""
-    scores = policy.observed + policy.state_scores[roll_in(policy).states]
-    slope, intercept = fit_logistic(scores[:, None], platt_targets(policy.gold), np.array([1.0, 0.0]), 0.1)
-    tagger.calibration.assign([slope, intercept])
-    probability = scipy.special.expit(slope * scores + intercept).astype(np.float32)
-    words = split_words(tf.constant(dev.translations), dev.tokenized)
-    summaries = summarise(words, tf.constant(probability)).numpy()
-    hter, worded = np.array([segment.hter for segment in dev.segments]), policy.lengths > 0
-    prior = np.eye(SEGMENT_SUMMARIES + 1)[0]
-    tagger.hter_fit.assign(fit_logistic(summaries[worded], hter[worded], prior, _HTER_PRIOR))
+def trust(gold: np.ndarray, prior_weight: float) -> float:
+    """Returns how far to move from a prior that is worth so many tags of the rarer kind, from 0 to 1."""
+    evidence = min(gold.sum(), len(gold) - gold.sum())
+    return float(evidence / (evidence + prior_weight)) if evidence else 0.0
 
 
-def platt_targets(gold: np.ndarray) -> np.ndarray:
-    """These stop short of 0 and 1, so that a small dev set cannot make the model certain."""
+def fit_tags(inputs: np.ndarray, gold: np.ndarray, prior: np.ndarray, strength: float) -> np.ndarray:
+    """Platt's targets stop short of 0 and 1, so that a small dev set cannot make the model certain."""
     bad = int(gold.sum())
-    return np.where(gold, (bad + 1) / (bad + 2), 1 / (len(gold) - bad + 2))
+    targets = np.where(gold, (bad + 1) / (bad + 2), 1 / (len(gold) - bad + 2))
+    return fit_logistic(inputs, targets, prior, strength) if 0 < bad < len(gold) else prior
 
 
-def fit_logistic(inputs: np.ndarray, targets: np.ndarray, prior: np.ndarray, strength: float) -> np.ndarray:
+def fit_logistic(
+    inputs: np.ndarray,
+    targets: np.ndarray,
+    prior: np.ndarray,
+    strength: float,
+    weights: np.ndarray | float = 1.0,
+) -> np.ndarray:
     """Returns slopes and an intercept for targets from 0 to 1, drawn towards `prior`."""
     design = np.column_stack([inputs, np.ones(len(inputs))])
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, away = design @ weights, weights - prior
-        value = np.sum(np.logaddexp(0, logits) - targets * logits) + strength * away @ away / 2
-        return value, design.T @ (scipy.special.expit(logits) - targets) + strength * away
+    def loss(fit: np.ndarray) -> tuple[float, np.ndarray]:
+        logits, away = design @ fit, fit - prior
+        value = np.sum(weights * (np.logaddexp(0, logits) - targets * logits)) + strength * away @ away / 2
+        return value, design.T @ (weights * (scipy.special.expit(logits) - targets)) + strength * away
 
     return scipy.optimize.minimize(loss, prior, jac=True, method="L-BFGS-B").x

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import keras
 import numpy as np
@@ -26,6 +26,12 @@ class Instances:
     features: np.ndarray  # [N, F]
     gold: np.ndarray  # [N]
     lengths: np.ndarray  # [segments]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Instances"]) -> "Instances":
+        return cls(
+            *(np.concatenate([getattr(part, f.name) for part in parts]) for f in dataclasses.fields(cls))
+        )
 
 
 class Examples(NamedTuple):
@@ -62,8 +68,13 @@ class Classifier:
         )
 
     @property
-    def variables(self) -> list[keras.Variable]:
-        return [*self.head.variables, *self._descent.variables]
+    def state(self) -> dict[str, Any]:
+        return {"head": self.head, "optimizer": self._descent.optimizer}
+
+    def warm_start(self) -> None:
+        """Makes the first policy the encoder's own logit, its first feature, if the config says so."""
+        if self._config.warm_start and self._config.encoder != "none":
+            self.head.observed.assign(np.eye(self.head.observed.shape[0])[0])
 
     def policy(self, instances: Instances) -> Policy:
         chunks = np.array_split(instances.features, len(instances.features) // _CHUNK + 1)

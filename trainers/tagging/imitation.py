@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
+import tensorflow as tf
 
 from configs.tagger import TaggerConfig
 from corpora.tagging import word_metrics
@@ -41,11 +42,18 @@ def imitate(
     after_iteration: Callable[[], object] = lambda: None,
 ) -> Stage:
     """Runs V-DAGGER, and leaves the classifier as it was after the iteration that did best on dev."""
-    stage = Stage(folder, "v-dagger", config.iterations, classifier.variables, classifier.head.variables)
-    examples = list(map(Examples, stage.arrays[::2], stage.arrays[1::2]))
+    # The aggregated examples are part of a checkpoint, with a row for each iteration.
+    saved = {
+        name: tf.Variable(tf.zeros([0], dtype), shape=tf.TensorShape(None))
+        for name, dtype in zip(Examples._fields, (tf.int16, tf.float32), strict=True)
+    }
+    stage = Stage(folder, "v-dagger", config.iterations, classifier.state | saved, classifier.head.variables)
+    examples = list(map(Examples, *(variable.numpy() for variable in saved.values())))
     for _ in v_dagger(train, classifier, config, examples):
+        for variable, rows in zip(saved.values(), zip(*examples, strict=True), strict=True):
+            variable.assign(np.stack(rows))
         scores = word_metrics.tag_scores(dev.gold, roll_in(classifier.policy(dev)).tags)
-        stage.record(scores, scores[config.metric], [array for example in examples for array in example])
+        stage.record(scores, scores[config.metric])
         after_iteration()
     stage.keep_best()
     return stage

@@ -1,42 +1,54 @@
-"""Trains a tagger, from a corpus to a RUN folder."""
+"""Trains either tagger, from corpora to a RUN folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 
 from configs.tagger import TaggerConfig
+from corpora import trained_on
 from corpora.tagging import labels
 from corpora.tagging.segments import Corpus
 from export.signatures import LiveModel
 from models.text.words import split_texts
 from serving.clients.tagger import TaggerClient
-from serving.evaluation import tagging
-from trainers.pretrained_tagger import fitting as pretrained_fitting
+from serving.evaluation.tagging import judge_tagger
+from trainers import pretrained_tagger, tagger
 from trainers.run import results
-from trainers.tagger.fitting import fit
 from trainers.tagging.preparation import prepare
+
+Fit = Callable[[Corpus, Sequence[Corpus], TaggerConfig, Path | None], tuple[keras.Model, Mapping[str, Any]]]
+# The config's `encoder`, to what trains such a tagger.
+FITS: dict[str, Fit] = {"none": tagger.fit, "convolutional": tagger.fit, "pretrained": pretrained_tagger.fit}
 
 
 def train_tagger(
-    train: Sequence[Corpus], dev: Sequence[Corpus], config: TaggerConfig, out: Path, overwrite: bool = False
+    train: Sequence[Corpus],
+    dev: Sequence[Corpus],
+    config: TaggerConfig,
+    out: Path,
+    overwrite: bool = False,
+    files: results.Files | None = None,
 ) -> dict[str, Any]:
     """Writes the RUN folder `out`, or finishes it from its last checkpoint, and returns its metrics."""
     results.begin(out, overwrite)
-    learned, dev = prepare(train, dev, config)
+    known = trained_on.hashes([])
+    if config.encoder == "pretrained":
+        config = pretrained_tagger.resolved(config)
+        known = pretrained_tagger.rows_of_start(config)
+    learned, dev = prepare(train, dev, config, known)
     pooled = labels.joined(dev, split_texts)
     data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
 
     def trained(work: Path | None) -> results.Trained:
-        tagger: keras.Model
-        if config.encoder == "pretrained":
-            tagger, stage = pretrained_fitting.fit(learned, dev, config, work)
-            scored = pooled.sample(config.dev_segments, config.seed)
-        else:
-            (tagger, stage), scored = fit(learned, pooled, config, work), pooled
-        live = LiveModel(tagger)
-        scores = tagging.judge_tagger(TaggerClient(live), scored).scores()
-        return live, {"dev": scores, "best_iteration": stage.best_step, "iterations": stage.history}
+        model, metrics = FITS[config.encoder](learned, dev, config, work)
+        scored = pooled.sample(config.dev_segments, config.seed) if config.encoder == "pretrained" else pooled
+        live = LiveModel(model)
+        scores = judge_tagger(TaggerClient(live), scored).scores()
+        return results.Trained(
+            live, {"dev": scores, **metrics}, np.append(known, trained_on.hashes(learned.texts))
+        )
 
-    return results.write_run(out, config, data, overwrite, trained)
+    return results.write_run(out, config, data, overwrite, trained, files)

@@ -1,23 +1,5 @@
-"use strict";
-const data = JSON.parse(document.getElementById("data").textContent);
-const byId = (id) => document.getElementById(id);
-const counted = (number) => number.toLocaleString("en");
+const data = JSON.parse(byId("data").textContent);
 const AT_A_TIME = 100;
-
-function element(name, className, ...children) {
-  const made = document.createElement(name);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-// A text is its direction and then its parts. `mark` shows a part that is more than a string.
-function paragraph([direction, ...parts], className, mark) {
-  const made = element("p", `text ${className}`);
-  made.dir = direction;
-  for (const part of parts) made.append(typeof part === "string" ? part : mark(part));
-  return made;
-}
 
 // Only the rows that the reader has scrolled to are built. Returns the function that filters them again.
 function list({ searched, wanted, build }) {

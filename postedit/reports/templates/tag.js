@@ -1,25 +1,15 @@
 const BINS = 20;
-let threshold = data.threshold;
-const route = (row) => (row.checks.length || row.hter > threshold ? "edit" : "ship");
-const plain = (text) => text.slice(1).map((part) => (typeof part === "string" ? part : part[0])).join("");
-
-function word([text, percent, bad]) {
-  // Isolated, a code such as <g1> reads from left to right in any text.
-  const isCode = /^[<{%$][ -~]+$/.test(text);
-  const made = text ? element(isCode ? "bdi" : "span", bad ? "word bad" : "word", text) : element("span", "gap", "+");
-  if (isCode) made.dir = "ltr";
-  made.style.setProperty("--chance", percent / 100);
-  made.title = `${percent}% likely ${text ? "to need editing" : "that words are missing"}`;
-  return made;
-}
+const { by, thresholds } = data;
+const route = (row) => (row.checks.length || Object.entries(thresholds).some(([name, most]) => row[name] > most) ? "edit" : "ship");
 
 function segment(row) {
   const name = element("p", "name faint", row.id);
   name.title = row.id;
-  const score = element("p", `route-${route(row)}`, element("b", "", row.hter.toFixed(2)), ` ${route(row)}`);
+  const score = element("p", `route-${route(row)}`, element("b", "", row[by].toFixed(2)), ` ${route(row)}`);
+  const other = by === "hter" ? "" : element("p", "faint", `HTER ${row.hter.toFixed(2)}`);
   const checks = row.checks.map((check) => element("p", "check", `✗ ${check}`));
-  const translation = element("div", "", paragraph(row.translation, "translation", word), ...checks);
-  return element("article", "segment", element("div", "", score, name), paragraph(row.source, "source", word), translation);
+  const translation = element("div", "", paragraph(row.translation, "translation", mark), ...checks);
+  return element("article", "segment", element("div", "", score, other, name), paragraph(row.source, "source", mark), translation);
 }
 
 const refresh = list({
@@ -37,24 +27,24 @@ function bar({ edit, ship }, i, bins) {
   const made = element("div", "", ...parts);
   const share = (edit + ship) / Math.max(1, ...bins.map((bin) => bin.edit + bin.ship));
   made.style.height = share ? `max(2px, ${100 * share}%)` : "0";
-  made.title = `HTER ${(i / BINS).toFixed(2)} to ${((i + 1) / BINS).toFixed(2)}: ${edit} to edit, ${ship} to ship`;
+  made.title = `${(i / BINS).toFixed(2)} to ${((i + 1) / BINS).toFixed(2)}: ${edit} to edit, ${ship} to ship`;
   return made;
 }
 
 function update() {
   const bins = Array.from({ length: BINS }, () => ({ edit: 0, ship: 0 }));
-  for (const row of data.rows) bins[Math.min(Math.floor(row.hter * BINS), BINS - 1)][route(row)] += 1;
+  for (const row of data.rows) bins[Math.min(Math.floor(row[by] * BINS), BINS - 1)][route(row)] += 1;
   const [edited, total] = [bins.reduce((sum, bin) => sum + bin.edit, 0), data.rows.length];
   const percent = Math.round((100 * edited) / Math.max(total, 1));
   byId("routed").textContent = `${counted(edited)} of ${counted(total)} segments (${percent}%) go to an editor`;
-  byId("value").textContent = threshold;
+  byId("value").textContent = thresholds[by];
   byId("histogram").replaceChildren(...bins.map(bar));
   refresh();
 }
 
-byId("threshold").value = threshold;
+byId("threshold").value = thresholds[by];
 byId("threshold").addEventListener("input", (event) => {
-  threshold = Number(event.target.value);
+  thresholds[by] = Number(event.target.value);
   update();
 });
 update();

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
-from corpora.tagging import labels, public
+from corpora.tagging import labels
+from corpora.tagging.public import mlqe_pe
 from corpora.tagging.reading import read_corpus
 
 WORDS = st.lists(st.sampled_from("abcd"), max_size=9)
@@ -55,9 +56,8 @@ def test_the_official_wmt16_tags(name, real_data, command, tmp_path):
     assert (tmp_path / "out.tags").read_text().splitlines() == [line.strip() for line in official]
 
 
-@pytest.mark.parametrize("pair", public.PAIRS)
-def test_the_official_mlqe_pe_tags(pair, real_data, command, tmp_path, monkeypatch):
-    monkeypatch.setenv(public.LOCAL_COPY, str(real_data / "mlqe-pe"))
+@pytest.mark.parametrize("pair", mlqe_pe.PAIRS)
+def test_the_official_mlqe_pe_tags(pair, real_data, command, tmp_path):
     command("label", f"mlqe-pe/{pair}/dev", "--output", tmp_path / "out.tags")
     derived = [
         bytes(tag == "BAD" for tag in line.split())

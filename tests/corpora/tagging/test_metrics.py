@@ -30,8 +30,8 @@ def test_calibration_error_weighs_each_bin_by_its_words():
         np.array([0.15] * 4 + [1.0]),
         np.array([0, 0, 1, 1, 1]),
     )
-    gaps = word_metrics.segment_gaps(segment, 2, gold, probability).sum(axis=0)
-    assert word_metrics.calibration_error(gaps, word_metrics.confusion(gold, gold)) == pytest.approx(
+    residuals = word_metrics.segment_residuals(segment, 2, gold, probability).sum(axis=0)
+    assert word_metrics.calibration_error(residuals, word_metrics.confusion(gold, gold)) == pytest.approx(
         0.8 * 0.1
     )
 

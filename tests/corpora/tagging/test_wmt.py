@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from configs.errors import UserError
-from corpora.tagging import public
+from corpora.tagging.public import downloads
 from corpora.tagging.reading import read_corpus
 from corpora.tagging.segments import split_at_spaces
 
@@ -76,7 +76,7 @@ def test_a_changed_copy_of_a_public_corpus_is_refused(tmp_path, monkeypatch):
     path.parent.mkdir(parents=True)
     with tarfile.open(path, "w:gz") as archive:
         archive.addfile(tarfile.TarInfo("dev.src"), io.BytesIO())
-    monkeypatch.setenv(public.LOCAL_COPY, str(tmp_path))
+    monkeypatch.setenv(downloads.LOCAL_MLQE_PE, str(tmp_path))
     with pytest.raises(UserError, match="differs from the published file"):
         read_corpus("mlqe-pe/ro-en/dev")
     with pytest.raises(UserError, match="Did you mean 'mlqe-pe/ro-en/dev'"):
@@ -84,14 +84,15 @@ def test_a_changed_copy_of_a_public_corpus_is_refused(tmp_path, monkeypatch):
 
 
 def test_a_public_corpus_is_downloaded_once(real_data, tmp_path, monkeypatch):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=real_data / "mlqe-pe")
-    monkeypatch.delenv(public.LOCAL_COPY, raising=False)
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=real_data)
+    monkeypatch.delenv(downloads.LOCAL_COPIES)
+    monkeypatch.setitem(downloads.HOMES, "mlqe-pe", "mlqe-pe")
     monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
-        monkeypatch.setattr(public, "HOME", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setattr(downloads, "GITHUB", f"http://127.0.0.1:{server.server_port}")
         threading.Thread(target=server.handle_request, daemon=True).start()
         downloaded = read_corpus("mlqe-pe/et-en/dev")
     assert len(downloaded.segments) == 1000
     assert read_corpus("mlqe-pe/et-en/dev") == downloaded
-    with pytest.raises(UserError, match=f"download failed.*{public.LOCAL_COPY}"):
+    with pytest.raises(UserError, match=f"download failed.*{downloads.LOCAL_COPIES}"):
         read_corpus("mlqe-pe/ro-en/dev")

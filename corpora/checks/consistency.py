@@ -1,0 +1,42 @@
+"""One source translated in two ways, and one translation that stands for two sources."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from corpora.checks.prose import prose
+from corpora.tagging.segments import Segment
+
+
+class _First(NamedTuple):
+    gist: str
+    text: str
+    place: str
+
+
+class Consistency:
+    """Compares each segment with the first that had its source, or its translation, in the same language."""
+
+    def __init__(self) -> None:
+        self._translations: dict[tuple[str, ...], _First] = {}
+        self._sources: dict[tuple[str, ...], _First] = {}
+
+    def faults(self, segment: Segment, place: str) -> Iterator[str]:
+        details = segment.details
+        source, translation = _gist(segment.source), _gist(segment.translation)
+        if details.plural or not source or not translation:
+            return
+        own = _First(translation, segment.translation, place)
+        first = self._translations.setdefault((details.language, details.context, segment.source), own)
+        if first.gist != translation:
+            yield f'the same source is "{first.text}" at {first.place}'
+        # Many languages do not tell one file from several.
+        own = _First(re.sub(r"(?:ies|e?s|[ey])\b", "", source), segment.source, place)
+        first = self._sources.setdefault((details.language, translation), own)
+        if first.gist.replace(" ", "") != own.gist.replace(" ", ""):
+            yield f'the same translation stands for "{first.text}" at {first.place}'
+
+
+def _gist(text: str) -> str:
+    """Letter case, punctuation and placeholders make no difference."""
+    return " ".join(re.sub(r"[!-/:-@\[-`{-~…。：！？“”‘’«»„]", " ", prose(text)).casefold().split())

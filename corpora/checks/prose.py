@@ -1,0 +1,26 @@
+"""The part of a text that people read as language."""
+
+import re
+
+from corpora.checks import patterns
+from corpora.checks.syntaxes import markup, named
+
+_MAY_HOLD_CODE = re.compile(r"[<{%&$@]|://|www\.")
+_CODE = re.compile(
+    "|".join(
+        [
+            patterns.URL,
+            patterns.EMAIL,
+            patterns.ENTITY,
+            r"%(?:\d+\$|\(\w+\))[^A-Za-z@]{0,8}[A-Za-z@]+|%[-+#0]*\d*(?:\.\d+)?l*[sdfu@]",
+        ]
+    ),
+    re.ASCII,
+)
+
+
+def prose(text: str) -> str:
+    """Returns the text with spaces in the place of its tags, placeholders and addresses."""
+    if not _MAY_HOLD_CODE.search(text):
+        return text
+    return _CODE.sub(" ", named.guessed(markup.without_tags(text))[1].replace("{}", " "))

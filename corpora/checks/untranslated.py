@@ -1,0 +1,43 @@
+"""A sentence that was copied and not translated."""
+
+import re
+from collections.abc import Iterator
+
+from corpora import languages
+from corpora.checks.prose import prose
+from corpora.tagging.segments import Segment
+
+
+def faults(segment: Segment) -> Iterator[str]:
+    source, translation, details = segment.source, segment.translation, segment.details
+    # Most translations differ from the first letter on.
+    if (
+        source[:1].isalpha()
+        and translation[:1].isalpha()
+        and source[0].casefold() != translation[0].casefold()
+    ):
+        return
+    text = prose(source)
+    if text.casefold().split() != prose(translation).casefold().split() or not _is_prose(text):
+        return
+    # A file that names only one language is taken to be translated from English.
+    if not details.language or languages.base(details.language) != languages.base(
+        details.source_language or "en"
+    ):
+        yield ""
+
+
+def _is_prose(text: str) -> bool:
+    """Tells a sentence or a phrase from a name, a number, a path or a single word, which may well stay."""
+    tokens = (token.strip("\"'“”„«».,;:!?()[]") for token in text.split())
+    words = [
+        token for token in tokens if sum(map(str.isalpha, token)) > 1 and not re.search(r"[\d_./\\@=]", token)
+    ]
+    if not any(word.islower() or word != word.lower() for word in words):
+        # A script with no capitals, and perhaps no spaces.
+        size = len(words) if len(words) > 1 else sum(map(len, words)) // 2
+        return size >= 4 or bool(words and re.search(r"[.!?。！？।؟]\s*$", text))
+    # The "of" of "Bank of England" is part of a name.
+    small = [i for i, word in enumerate(words) if word.islower()]
+    in_name = all(0 < i < len(words) - 1 and len(words[i]) <= 3 for i in small)
+    return len(words) >= 5 or (len(words) > 1 and not in_name)

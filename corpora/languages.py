@@ -1,0 +1,66 @@
+"""Language codes as platforms spell them, and what CLDR knows of each language."""
+
+import functools
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import babel
+
+PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
+# Enough counts to tell a form that stands for one number from one that comes round again.
+COUNTS = range(200)
+_CODE = re.compile(r"(?:b\+)?([a-z]{2,3})(?:[-_+]([A-Za-z]{4}))?(?:[-_+]r?([A-Za-z]{2}|\d{3}))?(?:@\w+)?")
+_FORMER = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
+
+
+@functools.cache
+def normalised(code: str) -> str:
+    """Maps `pt_BR`, `pt-rBR` and `PT-br` to `pt-BR`. What is no code stays as it is."""
+    code = code.strip()
+    if not (parts := _CODE.fullmatch(re.sub(r"^[A-Z]{2,3}\b", lambda first: first[0].lower(), code))):
+        return code
+    return "-".join(filter(None, [parts[1], (parts[2] or "").title(), (parts[3] or "").upper()]))
+
+
+@functools.cache
+def base(code: str) -> str:
+    language = re.split("[-_@]", code)[0].lower()
+    return _FORMER.get(language, language)
+
+
+def is_code(text: str) -> bool:
+    return bool(_CODE.fullmatch(text)) and locale(normalised(text)) is not None
+
+
+@functools.cache
+def locale(code: str) -> "babel.Locale | None":
+    import babel.localedata
+
+    names = (code.replace("-", "_"), base(code))
+    known = (name for name in names if re.fullmatch(r"\w{2,20}", name) and babel.localedata.exists(name))
+    return next(map(babel.Locale.parse, known), None)
+
+
+def name_of(code: str) -> str:
+    known = locale(code)
+    return (known and known.english_name) or code
+
+
+@functools.cache
+def plural_counts(code: str) -> dict[str, list[int]]:
+    """Maps each form that whole numbers need to its counts, in CLDR's order. It is empty if CLDR has none."""
+    if not (known := locale(code)):
+        return {}
+    forms = list(map(known.plural_form, COUNTS))
+    return {form: [n for n in COUNTS if forms[n] == form] for form in PLURAL_FORMS if form in forms}
+
+
+def stands_for_one_number(form: str, code: str) -> bool:
+    """`form` is a category of CLDR or an exact count, such as `=1`."""
+    if form not in PLURAL_FORMS:
+        return form.lstrip("=").isdecimal()
+    if not (counts := plural_counts(code)):
+        return form in ("zero", "one", "two")
+    # Platforms use "zero" for exactly 0 in any language. A form that no count reaches is never shown.
+    return form != "other" and len(counts.get(form, ())) <= 1

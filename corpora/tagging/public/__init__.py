@@ -1,0 +1,1 @@
+"""Public corpora, each pinned by hash. docs/multilingual.md gives their credits and licences."""

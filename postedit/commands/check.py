@@ -1,0 +1,86 @@
+"""Checks the translations in files and folders, as a linter checks code.
+
+usage: postedit check PATH... [--model MODEL|none] [--glossary FILE] [--baseline FILE] [--update_baseline]
+                      [--output FILE]...
+
+It ends with status 1 if there is a finding, and with 2 if a file cannot be read. Settings may stand in a
+postedit.yaml.
+"""
+
+import sys
+from typing import TYPE_CHECKING
+
+from absl import flags
+
+from configs import command_line
+from postedit.checking import settings
+
+if TYPE_CHECKING:
+    from postedit.checking.checker import Result
+
+ARGUMENTS = ["[PATH]..."]
+FLAGS = flags.FlagValues()
+flags.DEFINE_multi_string(
+    "output",
+    [],
+    "A .sarif, .jsonl or .html file, or a table for an editor: .xlsx, .csv, .tsv. Repeatable.",
+    flag_values=FLAGS,
+)
+flags.DEFINE_bool("update_baseline", False, "Accept today's findings.", flag_values=FLAGS)
+flags.DEFINE_bool(
+    "notes", False, "Also list the notes: inconsistent, untranslated and fuzzy strings.", flag_values=FLAGS
+)
+settings.define(FLAGS)
+
+
+@command_line.gate()
+def main(*names: str) -> int:
+    from corpora.files import output_path
+    from postedit.checking.checker import check
+    from postedit.reports import findings as reports
+
+    project = settings.project(FLAGS, names)
+    inputs = [*project.files, project.baseline.path, *filter(None, [FLAGS.glossary])]
+    outputs = [output_path(name, reports.ENDINGS, inputs) for name in FLAGS.output]
+    result = check(project.files, project.reading, project.rules, project.scorer())
+    if FLAGS.update_baseline:
+        _accept(project, result)
+    new = [f for f in result.findings if not project.baseline.accepts(f.path, f.segment, f.rule)]
+    listed = [finding for finding in new if FLAGS.notes or not finding.is_note]
+    for output in outputs:
+        reports.write(listed, output)
+    reports.show(listed)
+    reports.show_summary(new, result.counts)
+    count, accepted = sum(not finding.is_note for finding in new), len(result.findings) - len(new)
+    ending = f" {accepted:,} more are accepted in {project.baseline.path}." if accepted else ""
+    print(f"\n{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
+    for _, reason in result.unreadable:
+        print(f"error: {reason}", file=sys.stderr)
+    return command_line.USER_MISTAKE if result.unreadable else int(count > 0)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}" if count == 1 else f"{count:,} {thing}s"
+
+
+def _accept(project: settings.Project, result: "Result") -> None:
+    """What was accepted of other files, or under rules that did not run, stays."""
+    from postedit.checking.baseline import ANY_RULE, Accepted
+
+    baseline = project.baseline
+    idle = {
+        *project.rules.skipped,
+        *(["meaning"] if project.model == "none" else []),
+        *([] if project.rules.glossary else ["glossary"]),
+    }
+    files = {baseline.name_of(path): path for path in result.read}
+    marked = {entry.file for entry in baseline.entries if entry.rule == ANY_RULE} & files.keys()
+    current = {baseline.entry(files[name], s, ANY_RULE) for name in marked for s in result.read[files[name]]}
+
+    def is_outdated(entry: Accepted) -> bool:
+        return entry.file in files and entry.rule not in idle and entry not in current
+
+    found = (baseline.entry(f.path, f.segment, f.rule) for f in result.findings if not f.is_note)
+    baseline.update(
+        is_outdated, [entry for entry in found if entry._replace(rule=ANY_RULE) not in baseline.entries]
+    )

@@ -1,0 +1,181 @@
+"""Writes the findings of `postedit check`: for people, as JSON Lines, as SARIF, as a page and as a table."""
+
+import collections
+import hashlib
+import json
+import os
+import re
+import sys
+import urllib.parse
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from corpora.files import replacing
+from postedit.checking.findings import RULES, Finding
+from postedit.reports import marks
+
+TABLES = (".xlsx", ".csv", ".tsv")
+ENDINGS = (".sarif", ".jsonl", ".html", *TABLES)
+_MOST_SHOWN = 300
+_COLOURS = {"place": "1", "finding": "1;31", "note": "2", "major": "1;31", "minor": "33", "label": "2"}
+_FRAMES = {"major": "[[{}]]", "minor": "[{}]"}
+
+
+def show(findings: Sequence[Finding]) -> None:
+    """Several findings on one string share the lines that show it."""
+    for own in _by_string(findings):
+        for finding in own:
+            rule = _coloured(finding.rule, "note" if finding.is_note else "finding")
+            place = _coloured(f"{finding.path}:{finding.line}", "place")
+            print(f"{place}: {rule}: {'note: ' if finding.is_note else ''}{_visible(finding.message)}")
+        shown = _leading(own)
+        for side in ("source", "translation"):
+            parts = marks.pieces(getattr(shown.shown, side), marks.span_marks(shown.spans, side))
+            text = "".join(
+                _coloured(_FRAMES[m.kind].format(p), m.kind) if m else _visible(p) for p, m in parts
+            )
+            cut = len(text) > _MOST_SHOWN and not shown.spans
+            print(f"    {_coloured(f'{side:<11}', 'label')}  {text[:_MOST_SHOWN] + '…' if cut else text}")
+
+
+def show_summary(findings: Sequence[Finding], counts: Mapping[str, Mapping[str, int]]) -> None:
+    found = collections.Counter(
+        (f.segment.details.language, f.is_note) for f in findings if not f.is_note or f.rule == "consistency"
+    )
+    rows = [["language", "strings", "untranslated", "fuzzy", "notes", "findings"]]
+    for language, own in sorted(counts.items()):
+        numbers = (own["strings"], own["empty"], own["fuzzy"], found[language, True], found[language, False])
+        rows.append([_visible(language) or "unknown", *(f"{number:,}" for number in numbers)])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    print()
+    for name, *cells in rows:
+        print(
+            name.ljust(widths[0]),
+            *(cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True)),
+            sep="  ",
+        )
+
+
+def write(findings: Sequence[Finding], path: Path) -> None:
+    ending = path.suffix.lower()
+    if ending == ".html":
+        from postedit.reports import pages
+
+        pages.write_findings([_page_row(own) for own in _by_string(findings)], path)
+    elif ending in TABLES:
+        from corpora import tables
+        from postedit.reports import review_table
+
+        rows = [(_leading(own).segment, _table_row(own)) for own in _by_string(findings)]
+        tables.write_rows(review_table.finding_rows(rows, review_table.Earlier(path)), path)
+    else:
+        values = [_sarif(findings)] if ending == ".sarif" else map(as_record, findings)
+        with replacing(path) as scratch:
+            lines = (json.dumps(value, ensure_ascii=False) + "\n" for value in values)
+            scratch.write_bytes("".join(lines).encode(errors="backslashreplace"))
+
+
+def as_record(finding: Finding) -> dict[str, Any]:
+    record = {
+        "file": finding.path.as_posix(),
+        "line": finding.line,
+        "id": finding.segment.id,
+        "language": finding.segment.details.language,
+        "rule": finding.rule,
+        "level": "note" if finding.is_note else "error",
+        "message": finding.message,
+        "source": finding.shown.source,
+        "translation": finding.shown.translation,
+    }
+    return (
+        record
+        if finding.probability is None
+        else record | {"error_probability": finding.probability, "spans": finding.spans}
+    )
+
+
+def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
+    def result(finding: Finding) -> dict[str, Any]:
+        path, segment = finding.path, finding.segment
+        uri = (
+            path.as_uri()
+            if path.is_absolute()
+            else urllib.parse.quote(path.as_posix(), errors="surrogateescape")
+        )
+        text = f"{finding.message}\nSource: {finding.shown.source}\nTranslation: {finding.shown.translation}"
+        digest = hashlib.sha256(json.dumps([segment.id, segment.source, segment.translation]).encode())
+        return {
+            "ruleId": finding.rule,
+            "level": "note" if finding.is_note else "error",
+            # In SARIF's plain text, square brackets make links and braces stand for arguments.
+            "message": {"text": re.sub("[{}]", r"\g<0>\g<0>", re.sub(r"[\[\]\\]", r"\\\g<0>", text))},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": uri},
+                        "region": {"startLine": finding.line},
+                    }
+                }
+            ],
+            "partialFingerprints": {"text/v1": digest.hexdigest()[:32]},
+        }
+
+    rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in RULES.items()]
+    run = {"tool": {"driver": {"name": "postedit", "rules": rules}}, "results": list(map(result, findings))}
+    return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _page_row(findings: Sequence[Finding]) -> dict[str, Any]:
+    from postedit.reports.pages import marked_text
+
+    first = _leading(findings)
+    return {
+        "place": f"{first.path}:{first.line}",
+        "language": first.segment.details.language,
+        "note": first.segment.details.note,
+        "findings": [[finding.rule, finding.message, finding.is_note] for finding in findings],
+        **{
+            side: marked_text(getattr(first.shown, side), marks.span_marks(first.spans, side))
+            for side in ("source", "translation")
+        },
+    }
+
+
+def _table_row(findings: Sequence[Finding]) -> dict[str, Any]:
+    first = _leading(findings)
+    return {
+        "file": first.path.as_posix(),
+        "line": first.line,
+        "language": first.segment.details.language,
+        "note": first.segment.details.note,
+        "findings": "; ".join(f"{finding.rule}: {finding.message}" for finding in findings),
+        "error_probability": first.probability,
+        "spans": marks.sentences(marks.span_lists(first.shown, first.spans)),
+    }
+
+
+def _by_string(findings: Sequence[Finding]) -> Iterator[list[Finding]]:
+    groups = collections.defaultdict(list)
+    for finding in findings:
+        groups[id(finding.segment)].append(finding)
+    return iter(groups.values())
+
+
+def _leading(findings: Sequence[Finding]) -> Finding:
+    """The tagger's finding has the spans."""
+    return max(findings, key=lambda finding: finding.probability or 0)
+
+
+def _coloured(text: str, kind: str) -> str:
+    text = _visible(text)
+    return (
+        f"\x1b[{_COLOURS[kind]}m{text}\x1b[0m"
+        if sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        else text
+    )
+
+
+def _visible(text: str) -> str:
+    """Spells out control characters, so that no text can move the cursor or start a CI command."""
+    return re.sub("[\0-\x1f\x7f-\x9f\u2028\u2029]", lambda sign: ascii(sign[0])[1:-1], text)

@@ -1,0 +1,117 @@
+"""The REST API, as a script that was written for stock TF Serving uses it."""
+
+import base64
+import json
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+from prometheus_client.parser import text_string_to_metric_families
+
+import postedit
+from serving.embedded import parameters
+
+ROW = {"source": "Save the file.", "translation": "Retten Sie die Akte."}
+
+
+@pytest.fixture
+def http(server):
+    with httpx.Client(base_url=f"http://{server.rest_address}/v1/models", trust_env=False) as client:
+        yield client
+
+
+def test_the_manuals_curl_line_gets_the_answer_of_the_python_api(server, runs):
+    manual = (Path(__file__).parents[2] / "docs/serving.md").read_text().replace("\\\n", "")
+    line = re.search(r"^curl .*:predict.*", manual, re.MULTILINE)[0].replace(
+        "127.0.0.1:8501", server.rest_address
+    )
+    outputs = json.loads(subprocess.check_output([*shlex.split(line), "--silent", "--noproxy", "*"]))[
+        "outputs"
+    ]
+    [record] = postedit.load(runs("tagger")).tag([ROW["source"]], [ROW["translation"]])
+    assert outputs["words"] == [record["words"]] and outputs["hter"] == [
+        pytest.approx(record["hter"], abs=1e-5)
+    ]
+
+
+def test_rows_and_columns_give_the_same_answers(http):
+    encoded = ROW | {"source": {"b64": base64.b64encode(ROW["source"].encode()).decode()}}
+    rows = http.post("/tagger:predict", json={"instances": [ROW, encoded]}).json()["predictions"]
+    columns = http.post("/tagger:predict", json={"inputs": {k: [v, v] for k, v in ROW.items()}}).json()[
+        "outputs"
+    ]
+    assert rows == [{name: values[i] for name, values in columns.items()} for i in (0, 1)]
+    assert rows[0]["words"] == rows[1]["words"] and rows[0]["length"] == 5
+
+
+def test_versions_labels_nan_and_a_lone_output(http):
+    row = {"source": "s", "first_count": 1, "second_count": 2}
+    for side in ("first", "second"):
+        row |= {f"{side}_text": ["a", "b c", "", "", "", ""], f"{side}_worker": [""] * 6}
+        row |= {f"{side}_seconds": [float("nan")] * 6, f"{side}_peer_rating": [3] * 6}
+    body = json.dumps({"signature_name": "compare", "instances": [row]})
+    latest, first, stable = (
+        http.post(f"/ranker{path}:predict", content=body).json()["predictions"]
+        for path in ("", "/versions/1", "/labels/stable")
+    )
+    assert first == stable != latest and 0 < first[0] < 1
+    assert "not null" in http.post("/ranker:predict", content=body.replace("NaN", "null")).json()["error"]
+
+
+def test_status_and_metadata(http):
+    available = {"version": "1", "state": "AVAILABLE", "status": {"error_code": "OK", "error_message": ""}}
+    assert http.get("/ranker/versions/1").json() == {"model_version_status": [available]}
+    assert len(http.get("/ranker").json()["model_version_status"]) == 2
+    metadata = http.get("/tagger/metadata").json()
+    assert metadata["model_spec"] == {"name": "tagger", "signature_name": "", "version": "1"}
+    source = metadata["metadata"]["signature_def"]["signature_def"]["serving_default"]["inputs"]["source"]
+    assert source["dtype"] == "DT_STRING" and source["tensor_shape"]["dim"][0]["size"] == "-1"
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status"),
+    [
+        ("/other:predict", {"instances": [ROW]}, 404),
+        ("/tagger/versions/99999999999999999999:predict", {"instances": [ROW]}, 404),
+        ("/tagger:classify", {"instances": [ROW]}, 400),
+        ("/tagger:predict", {"instances": [ROW], "signature_name": "other"}, 400),
+        ("/tagger:predict", {"instances": [ROW], "inputs": {}}, 400),
+        ("/tagger:predict", {"instances": [ROW, {"source": "a"}]}, 400),
+        ("/tagger:predict", {"instances": [ROW | {"source": 1}]}, 400),
+        ("/tagger:predict", {"instances": [ROW | {"source": "\ud800"}]}, 400),
+        ("/tagger:predict", {"instances": [ROW | {"source": {"b64": "/w=="}}]}, 400),
+        ("/tagger:predict", {"instances": []}, 400),
+        ("/tagger:predict", {"inputs": ROW}, 400),
+        ("/tagger:predict", {"inputs": {"source": ["a", ["b"]], "translation": ["a", "b"]}}, 400),
+        ("/tagger:predict", "[" * 100_000, 400),
+        ("/tagger:predict", "1" * 5_000_000, 429),
+    ],
+    ids=range(14),
+)
+def test_a_bad_request_gets_its_status_and_a_message(http, path, body, status):
+    answer = http.post(path, content=body if isinstance(body, str) else json.dumps(body))
+    assert (answer.status_code, list(answer.json())) == (status, ["error"])
+
+
+def test_metrics_count_requests_under_tf_servings_names(http, server, write):
+    def count():
+        text = http.get(f"http://{server.rest_address}/metrics").text
+        samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
+        return sum(
+            s.value
+            for s in samples
+            if s.name == ":tensorflow:serving:request_count"
+            and s.labels == {"model_name": "tagger", "status": "OK"}
+        )
+
+    before = count()
+    http.post("/tagger:predict", json={"instances": [ROW]})
+    assert count() == before + 1
+    assert (
+        parameters.read_metrics_path(write("a", "prometheus_config { enable: true }"))
+        == parameters.METRICS_PATH
+    )
+    assert parameters.read_metrics_path(write("a", 'prometheus_config { path: "/m" }')) is None

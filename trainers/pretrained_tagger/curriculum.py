@@ -1,0 +1,192 @@
+"""What the shipped taggers learn from, in which amounts, and the dev sets that they are tuned on."""
+
+import dataclasses
+import itertools
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+import scipy.special
+
+from corpora.checks import failed_checks
+from corpora.tagging import labels
+from corpora.tagging.generated import glossary, marking, mixes, texts
+from corpora.tagging.generated.generator import Generator, Mix
+from corpora.tagging.generated.marking import Pair
+from corpora.tagging.generated.neighbours import bare
+from corpora.tagging.public import mlqe_pe, parallel, rated
+from corpora.tagging.public.parallel import Translations
+from corpora.tagging.respacing import as_typed, resplit
+from corpora.tagging.segments import Corpus, Segment
+from models.text.words import split_texts
+from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
+
+TRAINING_PROJECTS, DEV_PROJECT = ("django", "sphinx", "jupyterlab"), "wagtail"
+# At a `size` of 1: passes over the labelled corpora, and numbers of generated twins.
+PASSES = {"post-edits": 0.42, "mqm": 0.1, "critical": 0.16, "synced": 0.1}
+TWINS = {"interface": 20_000, "glossary": 3_500, "everyday": 5_000, "medical": 1_500, "edited": 2_500}
+# The share of post-edits that are split as raw text, and not as Moses split them.
+_RAW_SHARE = 0.4
+# Half of the generated text is wrong, against perhaps a seventh of what users have doubts about.
+_GENERATED_SHIFT = 1.8
+_RATED = Treatment(in_points=True)
+# Raters of critical errors pass over the merely major ones.
+_CRITICAL = Treatment(error_shift=-0.7)
+# Editors find more to change in real sentences than the one error that was put in.
+_SENTENCES = Treatment(edit_weight=0.1, edit_shift=-1.5, error_shift=_GENERATED_SHIFT)
+_STRINGS = Treatment(edit_weight=0.3, error_shift=_GENERATED_SHIFT)
+_log = logging.getLogger("postedit")
+
+
+def lessons(size: float, seed: int, pairs: Sequence[str] = mlqe_pe.PAIRS) -> list[Lesson]:
+    """Returns one pass of training. Of MLQE-PE, it holds the given `pairs`."""
+    rng = np.random.default_rng(seed)
+    mqm = rated.read_rated()["train"]
+    parts = {
+        "post-edits": _post_edits(pairs, size * PASSES["post-edits"], rng),
+        "mqm": _mqm(mqm, size * PASSES["mqm"], rng),
+        "critical": _critical(size * PASSES["critical"], rng),
+        "synced": _twins(_passes(list(_synced()), size * PASSES["synced"], rng), _SENTENCES),
+    }
+    strings, everyday, medical = interface_strings(*TRAINING_PROJECTS), parallel.tatoeba(), parallel.tico_19()
+    edited = _correct_sentences(pairs, mqm)
+    bodies: dict[str, tuple[Translations, Mix, Treatment]] = {
+        "interface": (strings, mixes.INTERFACE, _STRINGS),
+        "glossary": (_glossaries([everyday, medical, edited]), mixes.GLOSSARY, _STRINGS),
+        "everyday": (everyday, mixes.SENTENCES._replace(longer=0.3), _SENTENCES),
+        "medical": (medical, mixes.SENTENCES._replace(without_english=0.2), _SENTENCES),
+        "edited": (edited, mixes.SENTENCES._replace(longer=0.06), _SENTENCES),
+    }
+    for name, (translations, mix, treatment) in bodies.items():
+        twins = itertools.islice(Generator(translations, mix, seed), round(size * TWINS[name]))
+        parts[name] = _twins(list(twins), treatment)
+    for name, own in parts.items():
+        _log.info("%s: %d segments.", name, sum(len(lesson.segments) for lesson in own))
+    return [lesson for own in parts.values() for lesson in own]
+
+
+def interface_strings(*projects: str) -> Translations:
+    """Leaves out strings without words, those that fail a check, and longer ones that were only copied."""
+
+    def usable(source: str, translation: str) -> bool:
+        words = texts.words(source)
+        copied = bare(source) == bare(translation) and (len(words) > 2 or len(source) > 16)
+        worded = bool(words and texts.words(translation)) and 1 < len(source) < 400
+        return worded and not copied and not failed_checks(Segment("", source, translation))
+
+    found = {
+        language: {source: translation for source, translation in own.items() if usable(source, translation)}
+        for language, own in parallel.catalogues(*projects).items()
+    }
+    return {language: own for language, own in found.items() if len(own) >= 150}
+
+
+def unseen_strings(translations: Translations) -> Translations:
+    """Leaves out the pairs of texts that a training project has too."""
+    seen = {
+        tuple(map(bare, pair))
+        for own in parallel.catalogues(*TRAINING_PROJECTS).values()
+        for pair in own.items()
+    }
+    return {
+        language: dict(pair for pair in own.items() if tuple(map(bare, pair)) not in seen)
+        for language, own in translations.items()
+    }
+
+
+def _passes(rows: Sequence, passes: float, rng: np.random.Generator) -> list:
+    return [rows[i] for i in np.resize(rng.permutation(len(rows)), round(passes * len(rows))).tolist()]
+
+
+def _tokenized(segments: Iterable[Segment]) -> Sequence[Segment]:
+    return labels.tokenized(Corpus("", list(segments), False), split_texts).segments
+
+
+def _post_edits(pairs: Sequence[str], passes: float, rng: np.random.Generator) -> list[Lesson]:
+    found = []
+    for pair in pairs:
+        train, dev = (mlqe_pe.assessed(pair, split) for split in ("train", "dev"))
+        # The training sets of en-zh and ro-en were edited far more heavily than the rest of their text.
+        shift = float(np.subtract(*(scipy.special.logit(part.gold_tags.mean()) for part in (train, dev))))
+        segments = _passes(train.segments, passes, rng)
+        segments = [segments[i] for i in rng.permutation(len(segments))]
+        raw = round(_RAW_SHARE * len(segments))
+        segments = [*resplit(segments[:raw], split_texts), *segments[raw:]]
+        found += [Lesson([segment], _RATED._replace(edit_shift=shift)) for segment in segments]
+    return found
+
+
+def _mqm(corpora: Sequence[Corpus], passes: float, rng: np.random.Generator) -> list[Lesson]:
+    """The larger sets are all Chinese or German news, and get fewer passes than the others."""
+    found = []
+    for corpus in corpora:
+        own = min((5_000 / len(corpus.segments)) ** 0.5, 1.3) * passes
+        dealt = list(lessons_of(corpus.segments, _RATED, rng))
+        dealt = [lesson for lesson in _passes(dealt, own, rng) if all(s.translation for s in lesson.segments)]
+        found += _regrouped(dealt, _tokenized(s for lesson in dealt for s in lesson.segments))
+    return found
+
+
+def _critical(passes: float, rng: np.random.Generator) -> list[Lesson]:
+    segments = [s for pair in mlqe_pe.CRITICAL_PAIRS for s in mlqe_pe.critical_errors(pair, "train").segments]
+    return [Lesson([segment], _CRITICAL) for segment in _tokenized(_passes(segments, passes, rng))]
+
+
+def _synced() -> Iterator[tuple[Segment, Segment]]:
+    for source, right, wrong in parallel.synced():
+        if right != wrong:
+            yield (
+                marking.correct(Pair(source, right)),
+                marking.mistranslated("synced", source, wrong, right, None),
+            )
+
+
+def _correct_sentences(pairs: Sequence[str], mqm: Sequence[Corpus]) -> Translations:
+    """Returns post-edits of translations that were fair already, and what raters found no fault with."""
+    found: Translations = {}
+
+    def add(pair: str, source: str, translation: str) -> None:
+        first, second = pair.split("-")
+        english, other = (source, translation) if first == "en" else (translation, source)
+        if len(english) < 330:
+            found.setdefault(second if first == "en" else first, {})[english.strip()] = other.strip()
+
+    for pair in pairs:
+        for segment in mlqe_pe.assessed(pair, "train").segments:
+            if segment.post_edit and (segment.wrong or 0) < 0.3:
+                add(pair, as_typed(segment.source), as_typed(segment.post_edit))
+    for corpus in mqm:
+        for segment in corpus.segments:
+            if not segment.wrong and (segment.score or 0) >= -1 and segment.translation.strip():
+                add(corpus.name.partition("/")[2], segment.source, segment.translation)
+    return found
+
+
+def _glossaries(bodies: Sequence[Translations]) -> Translations:
+    found = {
+        f"{language} {number}": glossary.word_pairs(own)
+        for number, body in enumerate(bodies)
+        for language, own in body.items()
+    }
+    return {language: own for language, own in found.items() if len(own) >= 40}
+
+
+def _twins(twins: Sequence[Sequence[Segment]], treatment: Treatment) -> list[Lesson]:
+    segments = list(map(_with_tags, _tokenized(itertools.chain.from_iterable(twins))))
+    return _regrouped([Lesson(own, treatment) for own in twins], segments)
+
+
+def _with_tags(segment: Segment) -> Segment:
+    """A generated error needs no search for shifts, so its HTER is the share of BAD words and gaps."""
+    if segment.post_edit is None:
+        return segment
+    words, right = labels.at_spaces([segment.translation, segment.post_edit])
+    same = (bytes(len(words)), bytes(len(words) + 1))
+    tags, gaps = same if words == right else labels.word_and_gap_tags(words, right)
+    edits = sum(tags) + max(len(right) - len(words), 0)
+    return dataclasses.replace(segment, tags=tags, gap_tags=gaps, hter=min(edits / max(len(right), 1), 1.0))
+
+
+def _regrouped(like: Sequence[Lesson], segments: Sequence[Segment]) -> list[Lesson]:
+    each = iter(segments)
+    return [lesson._replace(segments=[next(each) for _ in lesson.segments]) for lesson in like]

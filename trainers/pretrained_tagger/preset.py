@@ -1,0 +1,85 @@
+"""Trains a shipped tagger on its curriculum, and tunes it on the dev sets."""
+
+import dataclasses
+import itertools
+from collections.abc import Collection, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from configs.tagger import TaggerConfig
+from corpora import trained_on
+from corpora.tagging import labels
+from corpora.tagging.generated import mixes
+from corpora.tagging.generated.generator import Generator
+from corpora.tagging.public import mlqe_pe, rated
+from corpora.tagging.segments import Corpus
+from export.pretrained.backbone import on_backbone
+from export.signatures import LiveModel
+from models.text.words import split_texts
+from serving.clients.tagger import TaggerClient
+from serving.evaluation.tagging import judge_tagger
+from trainers.pretrained_tagger import curriculum, fitting
+from trainers.pretrained_tagger.lessons import Lesson
+from trainers.run import results
+from trainers.run.stage import seed_everything
+
+# The share of wrong strings that `error_probability` is calibrated for.
+_WRONG_STRINGS = 1 / 7
+_DEV_STRINGS, _DEV_RATED = 4_000, 1_400
+
+
+def train_preset(config: TaggerConfig, out: Path, size: float, left_out: Collection[str]) -> dict[str, Any]:
+    results.begin(out, overwrite=False)
+    pairs = [pair for pair in mlqe_pe.PAIRS if pair not in left_out]
+    lessons, dev = curriculum.lessons(size, config.seed, pairs), dev_corpora(pairs, config)
+    learned = Corpus("curriculum", [segment for lesson in lessons for segment in lesson.segments], True)
+    pooled = labels.joined(dev, split_texts)
+    # The cost-sensitive head has no shift for a corpus, so it learns from those that need none.
+    even = [
+        lesson for lesson in lessons if lesson.treatment.in_points and abs(lesson.treatment.edit_shift) < 0.3
+    ]
+    post_edits = learned.having(segment for lesson in even for segment in lesson.segments)
+
+    def trained(work: Path | None) -> results.Trained:
+        seed_everything(config.seed)
+        tagger = on_backbone(config)
+        tagger.finds_errors = True
+        metrics = fitting.train_stages(
+            tagger, lessons, [Lesson([s]) for s in pooled.segments], post_edits, dev, work
+        )
+        live = LiveModel(tagger)
+        scores = judge_tagger(TaggerClient(live), pooled.sample(config.dev_segments, config.seed)).scores()
+        return results.Trained(live, {"dev": scores, **metrics}, _rows_labelled_by_people(lessons))
+
+    data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
+    return results.write_run(out, config, data, False, trained)
+
+
+def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
+    """Returns post-edits for the tags, and MQM ratings and another project's strings for the errors."""
+    edited = [
+        mlqe_pe.read_public(f"mlqe-pe/{pair}/dev").sample(config.dev_segments, config.seed) for pair in pairs
+    ]
+    parts = rated.read_rated()["dev"]
+    ratings = labels.joined(
+        [part.sample(_DEV_RATED // len(parts), config.seed) for part in parts], split_texts
+    )
+    strings = curriculum.unseen_strings(curriculum.interface_strings(curriculum.DEV_PROJECT))
+    mix = mixes.INTERFACE._replace(into_english=0.0, without_english=0.0)
+    twins = itertools.islice(Generator(strings, mix, config.seed), _DEV_STRINGS)
+    lots = np.random.default_rng(config.seed).random(_DEV_STRINGS) < _WRONG_STRINGS
+    chosen = [
+        dataclasses.replace(both[int(lot)], post_edit=None, errors=None)
+        for both, lot in zip(twins, lots, strict=True)
+    ]
+    return [
+        labels.tokenized(c, split_texts)
+        for c in (*edited, ratings, Corpus(curriculum.DEV_PROJECT, chosen, False))
+    ]
+
+
+def _rows_labelled_by_people(lessons: Sequence[Lesson]) -> np.ndarray:
+    real = (lesson for lesson in lessons if lesson.treatment.error_shift <= 0)
+    return trained_on.hashes((s.source, s.translation) for lesson in real for s in lesson.segments)

@@ -1,0 +1,51 @@
+"""Keeps a fine-tuned tagger from forgetting what the user's labels say nothing of.
+
+Post-edits do not tell which errors change the meaning, and verdicts do not tell what an editor would change.
+The start's own opinion stands in for the missing labels, also on a few errors that are put in for the
+purpose.
+"""
+
+import itertools
+import random
+from collections.abc import Iterator, Sequence
+
+from corpora.splits import sample
+from corpora.tagging.generated import changes
+from corpora.tagging.generated.texts import Language
+from corpora.tagging.segments import Segment
+from models.pretrained_tagger import PretrainedTagger
+from trainers.pretrained_tagger.encoding import Encoder
+from trainers.pretrained_tagger.lessons import Lesson, Treatment
+
+_CHANGED_SHARE = 0.12
+_CHANGES = (
+    changes.wrong_word,
+    changes.omitted_word,
+    changes.omitted_clause,
+    changes.added_word,
+    changes.unrelated,
+)
+
+
+def with_opinions(start: PretrainedTagger, lessons: Sequence[Lesson]) -> list[Lesson]:
+    if not start.finds_errors:
+        return list(lessons)
+    segments = [segment for lesson in lessons for segment in lesson.segments]
+    changed = _changed(segments, start.settings.seed)
+    return taught(start, [*lessons, *(Lesson([segment], Treatment(edit_weight=0.0)) for segment in changed)])
+
+
+def taught(teacher: PretrainedTagger, lessons: Sequence[Lesson]) -> list[Lesson]:
+    """Returns the lessons with the teacher's opinion of each segment."""
+    opinions = Encoder(teacher).opinions([segment for lesson in lessons for segment in lesson.segments])
+    return [
+        lesson._replace(opinions=list(itertools.islice(opinions, len(lesson.segments)))) for lesson in lessons
+    ]
+
+
+def _changed(segments: Sequence[Segment], seed: int) -> Iterator[Segment]:
+    rng = random.Random(seed)
+    language = Language((segment.translation for segment in segments), is_english=False)
+    for segment in sample(segments, round(_CHANGED_SHARE * len(segments)), seed):
+        if text := rng.choice(_CHANGES)(segment.post_edit or segment.translation, language, rng):
+            yield Segment("changed", segment.source, text)
