@@ -185,3 +185,8 @@ def on_loopback():
     if not shutil.which("unshare") or subprocess.run([*words, "true"], capture_output=True).returncode:
         pytest.skip("a network namespace cannot be made here")
     return words
+
+
+@pytest.fixture(scope="session")
+def cases():
+    return ROOT / "tests/cases"

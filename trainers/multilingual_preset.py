@@ -2,8 +2,9 @@
 
 usage: python -m trainers.multilingual_preset --run RUN [--size TIMES] [--leave_out PAIR]... [flags]
 
-It trains into RUN, and then replaces the package's adapter with that of RUN. With --leave_out, --set or a size
-below 1, the package stays as it is. After an interruption, the same command goes on from its last checkpoint.
+It trains into RUN, and then replaces the package's adapter with that of RUN. With --leave_out, --set or a
+size below 1, the package stays as it is. After an interruption, the same command goes on from its last
+checkpoint.
 """
 
 import dataclasses

@@ -36,7 +36,7 @@ def test_the_layers_compute_what_a_plain_bert_does(model_type, first_position, u
     chunk, ours = cover.chunk(tf.range(2)), model.transformer
     top = ours(chunk)[1].numpy()
     for row, real in enumerate(chunk.real.numpy()):
-        expected = encoded(folder, chunk.ids[row][real], first_position + chunk.position[row][real])
+        expected = encoded(folder, chunk.ids[row][real], first_position + np.arange(real.sum()))
         np.testing.assert_allclose(top[row, real], expected, atol=5e-3)
 
     for variable in ours.trainable_variables:

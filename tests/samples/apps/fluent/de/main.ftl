@@ -1,0 +1,2 @@
+save = Datei speichern
+greet = Hallo!

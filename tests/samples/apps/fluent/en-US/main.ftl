@@ -1,0 +1,4 @@
+# A button
+save = Save the file
+greet = Hello, { $name }!
+quit = Quit

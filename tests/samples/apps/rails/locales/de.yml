@@ -1,0 +1,4 @@
+de:
+  menu:
+    save: Datei speichern
+    greet: 'Hallo!'

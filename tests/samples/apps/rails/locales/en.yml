@@ -1,0 +1,5 @@
+en:
+  menu:
+    save: Save the file
+    greet: "Hello, %{name}!"
+    quit: Quit
