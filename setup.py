@@ -74,7 +74,15 @@ setup(
             "trustme",
         ],
         "beam": ["apache-beam>=2.79"],
-        "benchmarks": ["polib", "python-crfsuite", "scikit-learn", "torch", "transformers", "vowpalwabbit"],
+        "benchmarks": [
+            "polib",
+            "python-crfsuite",
+            "scikit-learn",
+            "torch",
+            "transformers",
+            "translate-toolkit",
+            "vowpalwabbit",
+        ],
     },
     entry_points={"console_scripts": ["postedit = postedit.cli:main"]},
 )

@@ -1,13 +1,16 @@
 """Where the benchmarks find their data, and how they time and print."""
 
+import contextlib
 import os
 import platform
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
+
+import numpy as np
 
 from configs.command_line import quiet_tensorflow
 
@@ -32,6 +35,14 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
         )
 
 
+def with_mean(rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[object]]:
+    seen = []
+    for row in rows:
+        seen.append(row[1:])
+        yield row
+    yield ["mean", *np.mean(seen, axis=0).tolist()]
+
+
 def figure(value: Any) -> str:
     return "–" if value != value else f"{value:.3f}".replace("0.", ".", int(abs(value) < 0.9995))
 
@@ -50,13 +61,32 @@ class Cost(NamedTuple):
     gigabytes: float
 
 
-def run_module(*arguments: str | Path) -> Cost:
+def run_module(*arguments: str | Path, statuses: Sequence[int] = (0,)) -> Cost:
     """Runs `python -m` to its end, and returns its time and peak memory, start-up included."""
     start = time.perf_counter()
     command = [sys.executable, "-m", *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
+    if process.returncode not in statuses:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9)
+
+
+class Server(NamedTuple):
+    address: str
+    pid: int
+    log: IO[str]
+
+
+@contextlib.contextmanager
+def serving(base: Path, *flags: str) -> Iterator[Server]:
+    """Runs the embedded server on a free port, with one model that is called `default`."""
+    command = [sys.executable, "-m", "serving.server", "--model_base_path", str(base), "--port=0", *flags]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stderr
+            address = next(line for line in server.stderr if line.startswith("Listening")).split()[-1]
+            yield Server(address, server.pid, server.stderr)
+        finally:
+            server.terminate()

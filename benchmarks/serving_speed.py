@@ -6,7 +6,6 @@ usage: python -m benchmarks.serving_speed TAGGER_RUN
 import concurrent.futures
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -16,7 +15,7 @@ from typing import IO
 
 import numpy as np
 
-from benchmarks.common import data, print_table
+from benchmarks.common import data, print_table, serving
 from corpora.tagging.reading import read_corpus
 from export.release import base_path
 from serving import locations, opening
@@ -75,27 +74,16 @@ def main(run: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         base = Path(scratch)
         shutil.copytree(locations.saved_model(run), base / "1")
-        flags = ["--model_base_path", scratch, "--port", "0"]
-        with subprocess.Popen(
-            [sys.executable, "-m", "serving.server", *flags], stderr=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                assert server.stderr
-                address = next(line for line in server.stderr if line.startswith("Listening")).split()[-1]
-                models = {
-                    "in process": opening.load(run).model,
-                    "gRPC": opening.load(f"grpc://{address}/default").model,
-                }
-                models["in process"].warm_up()
-                header = ["", "batch", "callers", "p50 ms", "p99 ms", "segments a second", "of in process"]
-                print_table("Tagging WMT16 segments", header, speed_rows(models))
-                print_table(
-                    "The server's memory",
-                    ["swaps", "MB"],
-                    memory_rows(server.pid, server.stderr, base, models["gRPC"]),
-                )
-            finally:
-                server.terminate()
+        with serving(base) as server:
+            models = {
+                "in process": opening.load(run).model,
+                "gRPC": opening.load(f"grpc://{server.address}/default").model,
+            }
+            models["in process"].warm_up()
+            header = ["", "batch", "callers", "p50 ms", "p99 ms", "segments a second", "of in process"]
+            print_table("Tagging WMT16 segments", header, speed_rows(models))
+            rows = memory_rows(server.pid, server.log, base, models["gRPC"])
+            print_table("The server's memory", ["swaps", "MB"], rows)
 
 
 if __name__ == "__main__":

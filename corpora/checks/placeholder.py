@@ -23,6 +23,8 @@ _DECLARED: dict[str, tuple[Parse, str]] = {
     "webextension": (functools.partial(named.matching, named.WEBEXTENSION, fold_case=True), "$"),
 }
 _COUNT_NAME = re.compile(r"(?i)\b(?:n|num|nb|quantity|total|amount|size)\b|count|number|(?:^|_)num|num_")
+# Line breaks, and raised endings as in French 2<sup>e</sup>, are the translator's to place.
+_OF_TYPOGRAPHY = ("br", "wbr", "sup", "sub")
 _PERCENTAGE = re.compile(r"(?<![%\d])(\d+(?:[.,]\d+)?)\s?[%٪％](?!\d)")
 
 
@@ -149,8 +151,7 @@ def _markup(segment: Segment, plural: Plural) -> Iterator[str]:
         if left[tag.name, tag.step] < 0 and tag.text not in movable and not is_count:
             changes.append(f"{tag.text} is missing")
     for tag in found:
-        # A line break is the translator's to place.
-        if tag.name not in anywhere and tag.text not in movable and tag.name not in ("br", "wbr"):
+        if tag.name not in anywhere and tag.text not in movable and tag.name not in _OF_TYPOGRAPHY:
             changes.append(f"{tag.text} was added")
     yield from changes
     if not changes and not markup.misnested(wanted) and not movable and (odd := markup.misnested(found)):

@@ -60,12 +60,16 @@ def test_padding_and_other_sentences_never_change_an_answer(any_ranker, sentence
 
 
 @given(sentence=sentences())
-def test_ranks_follow_wins_and_the_later_version_wins_a_tie(any_ranker, sentence):
+def test_a_version_that_beats_every_other_is_first_and_more_wins_never_rank_lower(any_ranker, sentence):
     (answer,) = any_ranker.predict([sentence])
-    assert answer.wins.tolist() == (answer.preference > 0.5).sum(axis=1).tolist()
-    assert np.argsort(answer.rank).tolist() == sorted(
-        range(len(sentence)), key=lambda i: (-answer.wins[i], -i)
-    )
+    assert (np.diff(answer.wins[np.argsort(answer.rank)]) <= 0).all()
+    beats = (answer.preference > 0.5) & (answer.preference.T < 0.5)
+    assert all(answer.rank[beats.sum(axis=1) == len(sentence) - 1] == 1)
+
+
+def test_of_two_versions_that_cannot_be_told_apart_the_later_wins(any_ranker):
+    twins = sentence_of(text=TEXTS[:1] * 2, translation_id=[0, 1], parent_id=[None, None])
+    assert any_ranker.predict([twins])[0].rank.tolist() == [2, 1]
 
 
 @given(sentence=sentences())

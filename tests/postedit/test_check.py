@@ -36,7 +36,8 @@ def test_a_folder_of_every_format_gives_one_finding_a_file(check, samples, tmp_p
 
 
 def test_the_plain_checks_never_import_tensorflow(cases):
-    script = "import atexit, sys; atexit.register(lambda: print('tensorflow' in sys.modules)); import postedit.__main__"
+    script = "import atexit, sys; atexit.register(lambda: print('tensorflow' in sys.modules))\n"
+    script += "import postedit.__main__"
     arguments = ["check", "--model=none", cases / "checks/gate.po"]
     done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "False")
@@ -162,7 +163,9 @@ def test_an_editors_table_goes_back_into_the_file(ending, check, command, write)
 
 def test_the_winners_of_a_ranking_go_into_the_file(command, write):
     path = write("de.po", po(("Open", "Offen")))
-    ranking = write("ranked.csv", "sentence_id,source,text,predicted_rank\nOpen,Open,Offen,2\nOpen,Open,Öffnen,1\n")
+    ranking = write(
+        "ranked.csv", "sentence_id,source,text,predicted_rank\nOpen,Open,Offen,2\nOpen,Open,Öffnen,1\n"
+    )
     assert command("apply", ranking, path).status == 0
     assert path.read_text(encoding="utf-8") == po(("Open", "Öffnen"))
 

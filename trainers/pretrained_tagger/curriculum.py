@@ -23,8 +23,8 @@ from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
 
 TRAINING_PROJECTS, DEV_PROJECT = ("django", "sphinx", "jupyterlab"), "wagtail"
 # At a `size` of 1: passes over the labelled corpora, and numbers of generated twins.
-PASSES = {"post-edits": 0.42, "mqm": 0.1, "critical": 0.16, "synced": 0.1}
-TWINS = {"interface": 20_000, "glossary": 3_500, "everyday": 5_000, "medical": 1_500, "edited": 2_500}
+PASSES = {"post-edits": 0.33, "mqm": 0.07, "critical": 0.12, "synced": 0.06}
+TWINS = {"interface": 15_000, "glossary": 2_500, "everyday": 4_000, "medical": 1_000, "edited": 2_000}
 # The share of post-edits that are split as raw text, and not as Moses split them.
 _RAW_SHARE = 0.4
 # Half of the generated text is wrong, against perhaps a seventh of what users have doubts about.

@@ -49,9 +49,12 @@ def matching(pattern: re.Pattern[str], text: str, fold_case: bool = False) -> li
 def python_braces(text: str) -> list[Argument]:
     """Reads the text as `str.format` does. As for gettext, a field's format is part of it."""
     try:
-        return list(_fields(text))
+        fields = list(_fields(text))
     except ValueError as error:
         raise Broken(f"braces cannot be read: {str(error).lower()}") from error
+    if len({field.by_order for field in fields if field.key.isdecimal()}) > 1:
+        raise Broken("fields with and without a number are mixed")
+    return fields
 
 
 def _fields(text: str) -> Iterator[Argument]:

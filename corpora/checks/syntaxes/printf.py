@@ -38,22 +38,28 @@ def declared(text: str, dialect: str) -> list[Argument]:
         if d[0] != "%%" and (d["conversion"] or "?") not in _BARE.get(dialect, "")
     ]
     for directive in found:
-        named = {"python": directive["name"], "ruby": directive["ruby"]}.get(dialect)
-        if (
-            not (directive["macro"] or _group(directive, DIALECTS[dialect]))
-            or (named is None and (directive["name"] is not None or directive["ruby"]))
-            or (dialect == "python" and (directive["number"] or set(directive["flags"]) & set("',I")))
-            or (dialect in ("c", "objc") and "," in directive["flags"])
-            or (
-                dialect == "javascript"
-                and (directive["size"] or "*" in directive[0] or "#" in directive["flags"])
-            )
-        ):
+        if not _is_valid(directive, dialect):
             raise Broken(f"{directive[0].rstrip()} is no valid directive; write %% for a percent sign")
     arguments = list(_arguments(found, DIALECTS[dialect], sized=dialect in ("c", "objc")))
     if len({argument.by_order for argument in arguments}) > 1 and dialect not in ("php", "java-printf"):
         raise Broken("arguments with and without a name or a number are mixed")
     return arguments
+
+
+def _is_valid(directive: re.Match[str], dialect: str) -> bool:
+    flags, size = directive["flags"], directive["size"]
+    if not (directive["macro"] or _group(directive, DIALECTS[dialect])):
+        return False
+    if (directive["name"] is not None and dialect != "python") or (directive["ruby"] and dialect != "ruby"):
+        return False
+    # In "% auswählen", a directive that lost its letter takes the first one of the next word.
+    if " " in flags and "s" in _group(directive, DIALECTS[dialect]):
+        return False
+    if dialect == "python":
+        return not directive["number"] and not set(flags) & set("',I") and size in (None, "h", "l", "L")
+    if dialect == "javascript":
+        return not size and "*" not in directive[0] and "#" not in flags
+    return dialect not in ("c", "objc") or "," not in flags
 
 
 def guessed(text: str) -> list[Argument]:

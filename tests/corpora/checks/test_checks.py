@@ -52,6 +52,8 @@ def test_a_name_a_number_or_a_url_may_stay(text):
         ("<b>Go</b><x1/>", "<b>Los", ["placeholder </b>", "placeholder <x1/>"]),
         ('<a title="Help">Go</a>', '<a title="Hilfe">Los</a>', []),
         ("<none> &amp; 50%-discount", "<keine> und 50 % Rabatt", []),
+        ("{}nd", "{}<sup>e</sup>", []),
+        ("%20 indirim", "20% off", []),
         ("Open %1", "Öffnen", ["placeholder %1"]),
         ("in 30 days", "in 80 Tagen", ["number 30"]),
         ("1.5 m", "15 m", ["number 1.5"]),

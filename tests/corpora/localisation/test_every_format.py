@@ -60,7 +60,10 @@ def applied(copies, name, corrections):
 @pytest.mark.parametrize("name", FILES)
 def test_a_file_is_paired_with_its_source(name):
     save, greet, rest = segments = read(APPS / name)
-    assert [(s.source, s.translation) for s in (save, rest)] == [("Save the file", "Datei speichern"), ("Quit", "")]
+    assert [(s.source, s.translation) for s in (save, rest)] == [
+        ("Save the file", "Datei speichern"),
+        ("Quit", ""),
+    ]
     assert [[fault.rule for fault in checks.faults(s)] for s in segments] == [[], ["placeholder"], ["empty"]]
     assert greet.details.language == "de"
     assert save.details.note == ("" if name.startswith(WITHOUT_NOTES) else "A button")
@@ -130,7 +133,9 @@ def test_a_source_that_no_name_tells_is_given_by_a_flag(write):
     path, source = write("german.json", '{"a": "Ja"}'), write("base.json", '{"a": "Yes"}')
     with pytest.raises(UserError, match="--source_file"):
         read(path)
-    assert [(s.source, s.translation) for s in read(path, Reading(source_file=str(source)))] == [("Yes", "Ja")]
+    assert [(s.source, s.translation) for s in read(path, Reading(source_file=str(source)))] == [
+        ("Yes", "Ja")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +153,9 @@ def test_a_source_that_no_name_tells_is_given_by_a_flag(write):
         ),
     ],
 )
-def test_russian_needs_its_many_form_and_a_count_in_the_form_that_covers_21(source, translation, ending, write):
+def test_russian_needs_its_many_form_and_a_count_in_the_form_that_covers_21(
+    source, translation, ending, write
+):
     write(f"en.{ending}", source)
     one, few, _ = read(write(f"ru.{ending}", translation))
     assert sorted(fault.rule for fault in checks.faults(one)) == ["placeholder", "plural"]

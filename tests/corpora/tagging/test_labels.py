@@ -1,5 +1,4 @@
 import pytest
-import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
@@ -42,10 +41,24 @@ def test_the_alignment_is_complete_and_as_short_as_levenshtein(ours, theirs):
     )
 
 
-@given(WORDS, WORDS)
-def test_hter_is_sacrebleus_ter_capped_at_one(ours, theirs):
-    expected = sacrebleu.sentence_ter(" ".join(ours), [" ".join(theirs)]).score / 100
-    assert labels.hter(ours, theirs) == pytest.approx(min(expected, 1))
+@pytest.mark.parametrize(
+    ("translation", "post_edit", "hter"),
+    [
+        ("a b c d", "a x c d", 1 / 4),
+        ("A b", "a b", 0),
+        ("c d e a b", "a b c d e", 1 / 5),
+        ("a b", "a b c d", 2 / 4),
+        ("v w x y z", "a b", 1),
+    ],
+)
+def test_hter_counts_a_shift_as_one_edit_and_stops_at_one(translation, post_edit, hter):
+    assert labels.hter(translation.split(), post_edit.split()) == pytest.approx(hter)
+
+
+def test_the_official_hter(real_data):
+    segments = read_corpus("mlqe-pe/ro-en/dev").segments[:300]
+    same = [abs(labels.hter(s.translation.split(), s.post_edit.split()) - s.hter) < 1e-3 for s in segments]
+    assert sum(same) >= 0.97 * len(same)
 
 
 @pytest.mark.parametrize("name", ["train", "dev"])
