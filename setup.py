@@ -16,6 +16,7 @@ setup(
     package_data={
         "corpora": ["**/*.txt", "**/*.tsv"],
         "postedit.reports": ["templates/*"],
+        "postedit.review": ["schema.sql", "templates/*"],
         "serving.presets": ["*/**/*"],
     },
     install_requires=[
@@ -38,6 +39,7 @@ setup(
         "prometheus-client>=0.20",
         "py3langid>=0.4",
         "pycld2>=0.42",
+        "pydantic>=2.7",
         "pyyaml>=6.0",
         "rapidfuzz>=3.9",
         "regex>=2024.4",

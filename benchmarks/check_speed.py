@@ -42,8 +42,8 @@ def main() -> None:
         one.write_bytes(one.read_bytes().replace(b'"Arabisch"', b'"Russisch"'))
         second = check(*some, "--cache_dir", folder / "cache")
         rows = [
-            ["first run", f"{first:.0f}", 1.0],
-            ["after one string changed", f"{second:.0f}", second / first],
+            ["first run", f"{first:.0f}", "1"],
+            ["after one string changed", f"{second:.0f}", f"{second / first:.2f}"],
         ]
         print_table(f"With the model, on {len(some)} files", ["", "seconds", "ratio"], rows)
 

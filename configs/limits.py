@@ -13,6 +13,8 @@ MAX_BATCH_ROWS = 128
 MAX_DOCUMENT_BYTES = 2**30
 MAX_UNIT_BYTES = 2**24
 MAX_NESTING = 100
+# One request to the web app.
+MAX_REQUEST_BYTES = 2**20
 # Steps of a trail that the ranker reads; a longer trail keeps its last ones.
 TRAIL_STEPS = 6
 # From this `error_probability` on, a segment is likely wrong, and has a major span.

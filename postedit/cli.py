@@ -10,6 +10,7 @@ from configs.errors import suggestion
 COMMANDS = {
     "check": "check",
     "apply": "apply",
+    "review": "review",
     "tag": "tag",
     "rank": "rank",
     "label": "label",

@@ -190,3 +190,13 @@ def on_loopback():
 @pytest.fixture(scope="session")
 def cases():
     return ROOT / "tests/cases"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        pytest.skip("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])

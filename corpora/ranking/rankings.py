@@ -107,11 +107,6 @@ def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: in
 
 
 def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
-    """Estimates how far each worker's versions score above the others of the same sentences.
-
-    It is a ridge regression with a free level for each sentence, so a worker is not blamed for meeting
-    strong rivals. The unit is that of `predicted_score`: the log-odds of winning a comparison.
-    """
     if not any(any(sentence.worker) for sentence in trails.sentences):
         raise UserError(f"{trails.name}: names no worker. Fill a worker column to get their effects.")
     rankings = [completed(*pair) for pair in zip(trails.sentences, predictions, strict=True)]
@@ -123,16 +118,28 @@ def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.Data
         ],
         columns=["worker", "sentence", "score", "best"],
     )
+    return effects(versions)
+
+
+def effects(versions: pd.DataFrame) -> pd.DataFrame:
+    """Estimates how far each worker's versions score above the others of the same sentences.
+
+    It is a ridge regression with a free level for each sentence, so a worker is not blamed for meeting
+    strong rivals. The unit is that of `predicted_score`: the log-odds of winning a comparison.
+
+    Args:
+        versions: the `worker`, `sentence` and `score` of each, and whether it is the `best`.
+    """
+    sentence = pd.factorize(versions["sentence"])[0]
     table = versions.groupby("worker").agg(versions=("best", "size"), best=("best", "sum"))
     rows = np.arange(len(versions))
     design = scipy.sparse.csr_array((np.ones(len(rows)), (rows, table.index.get_indexer(versions["worker"]))))
 
     def centred(values: np.ndarray) -> np.ndarray:
-        sentence = versions["sentence"].to_numpy()
         return values - (np.bincount(sentence, values) / np.bincount(sentence))[sentence]
 
     operator = scipy.sparse.linalg.LinearOperator(
-        design.shape, lambda effects: centred(design @ effects), lambda values: design.T @ centred(values)
+        design.shape, lambda own: centred(design @ own), lambda values: design.T @ centred(values)
     )
     scores = centred(versions["score"].to_numpy(np.float64))
     table.insert(0, "effect", scipy.sparse.linalg.lsqr(operator, scores, _WORKER_PRIOR**0.5)[0].round(4))

@@ -10,10 +10,12 @@ import pandas as pd
 from configs.errors import UserError
 from configs.reading import PLAIN, Reading
 from corpora.files import replacing
-from corpora.tables import json_lines, separated, workbook
+from corpora.tables import json_lines, review_store, separated, workbook
 from corpora.tables.table import Table, as_rows, canonical
 
 ENDINGS = (".csv", ".tsv", ".jsonl", ".xlsx")
+# The store of `postedit review` is read like a table, but only that command writes it.
+READ_ENDINGS = (*ENDINGS, review_store.ENDING)
 
 
 def read_table(path: Path, required: Sequence[str], reading: Reading = PLAIN) -> Table:
@@ -25,13 +27,15 @@ def read_table(path: Path, required: Sequence[str], reading: Reading = PLAIN) ->
 def read_parts(path: Path, required: Sequence[str], reading: Reading, rows: int | None) -> Iterator[Table]:
     """Yields a table in parts of about so many rows. A workbook is always one part."""
     ending = path.suffix.lower()
-    if ending not in ENDINGS:
-        raise UserError(f"{path}: not a table. Its name must end in {', '.join(ENDINGS)}.")
+    if ending not in READ_ENDINGS:
+        raise UserError(f"{path}: not a table. Its name must end in {', '.join(READ_ENDINGS)}.")
     renamed = {name: canonical(own) for name, own in reading.columns.items()}
     required = [renamed.get(name, name) for name in required]
     parts: Iterable[Table]
     if ending == ".xlsx":
         parts = [workbook.read(path, required)]
+    elif ending == review_store.ENDING:
+        parts = [review_store.read(path, required)]
     else:
         parts = (json_lines if ending == ".jsonl" else separated).read(path, required, reading.encoding, rows)
     missing = set(renamed)

@@ -77,7 +77,7 @@ def _reader(name: str, reading: Reading, with_ratings: bool) -> tuple[str, bool,
 
 
 def _is_raw(path: Path) -> bool:
-    return path.suffix.lower() in (*tables.ENDINGS, *localisation.FORMATS)
+    return path.suffix.lower() in (*tables.READ_ENDINGS, *localisation.FORMATS)
 
 
 def _pair(name: str) -> list[Path]:

@@ -16,6 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from configs.limits import LIKELY_WRONG
 from corpora.checks import patterns
 from corpora.files import replacing
+from corpora.ranking.rankings import first_with_same_text
 from corpora.ranking.trails import Sentence
 from corpora.tagging.segments import Reviewed, Tagged
 from corpora.text import UNSPACED
@@ -73,31 +74,28 @@ def _marks(record: Tagged, side: str) -> list[marks.Mark]:
 
 def write_rankings(sentences: Sequence[Sentence], ranked: pd.DataFrame, name: str, path: Path) -> None:
     """`ranked` is the table that `postedit rank` writes."""
-    columns = [ranked[column].to_numpy() for column in ("predicted_rank", "predicted_score", "duplicate")]
-    rows = []
-    for sentence in sentences:
-        rank, score, duplicate = (column[sentence.rows].tolist() for column in columns)
-        versions = [
-            {
-                "number": i + 1,
-                "parent": int(sentence.parent[i]) + 1,
-                "depth": depth,
-                "worker": sentence.worker[i],
-                "rank": rank[i],
-                "score": score[i],
-                "duplicate": duplicate[i],
-                "text": [_direction(sentence.text[i]), *_changes(sentence, i)],
-            }
-            for i, depth in _depth_first(sentence.parent)
-        ]
-        rows.append(
-            {
-                "id": sentence.id,
-                "source": [_direction(sentence.source), sentence.source],
-                "versions": versions,
-            }
-        )
+    ranks, scores = (ranked[column].to_numpy() for column in ("predicted_rank", "predicted_score"))
+    rows = [ranking_row(s, ranks[s.rows].tolist(), scores[s.rows].tolist()) for s in sentences]
     _write("rank", name, {"rows": rows}, path)
+
+
+def ranking_row(sentence: Sentence, ranks: Sequence[int], scores: Sequence[float]) -> dict[str, Any]:
+    """Returns what `tree` in the pages' script takes."""
+    first, parent = first_with_same_text(sentence).tolist(), sentence.parent.tolist()
+    versions = [
+        {
+            "number": i + 1,
+            "parent": parent[i] + 1,
+            "depth": depth,
+            "worker": sentence.worker[i],
+            "rank": ranks[i],
+            "score": scores[i],
+            "duplicate": first[i] != i,
+            "text": changed_text(sentence.text[parent[i] if parent[i] >= 0 else i], sentence.text[i]),
+        }
+        for i, depth in _depth_first(sentence.parent)
+    ]
+    return {"id": sentence.id, "source": [_direction(sentence.source), sentence.source], "versions": versions}
 
 
 def _depth_first(parent: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -109,10 +107,12 @@ def _depth_first(parent: np.ndarray) -> Iterator[tuple[int, int]]:
         waiting += [(child, depth + 1) for child in np.flatnonzero(parent == version)[::-1].tolist()]
 
 
-def _changes(sentence: Sentence, i: int) -> Iterator[str | list[str]]:
-    """Yields the text that a version kept of its parent's, and `[element, text]` for what it changed."""
-    new = _WORD.findall(sentence.text[i])
-    old = _WORD.findall(sentence.text[sentence.parent[i]]) if sentence.parent[i] >= 0 else new
+def changed_text(before: str, text: str) -> list[Any]:
+    """Returns the direction, and then the text that was kept, with `[element, text]` for what changed."""
+    return [_direction(text), *_changes(_WORD.findall(before), _WORD.findall(text))]
+
+
+def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[str | list[str]]:
     old_done = done = 0
     for old_start, start, size in Levenshtein.editops(old, new).as_matching_blocks():
         changed = ("del", old[old_done:old_start]), ("ins", new[done:start])
@@ -127,13 +127,17 @@ def _direction(text: str) -> str:
     return "rtl" if 3 * (kinds.count("R") + kinds.count("AL")) > kinds.count("L") else "ltr"
 
 
-def _write(kind: str, name: str, data: dict[str, Any], path: Path) -> None:
-    environment = jinja2.Environment(loader=jinja2.FileSystemLoader(_TEMPLATES), autoescape=True)
+def render(template: str, scripts: Sequence[str], folders: Sequence[Path] = (), **values: Any) -> str:
+    """Returns a page that holds its scripts, and can run no other. `folders` have further templates."""
+    loader = jinja2.FileSystemLoader([_TEMPLATES, *folders])
+    environment = jinja2.Environment(loader=loader, autoescape=True)
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    script = "".join(
-        (_TEMPLATES / file).read_text(encoding="utf-8") for file in ("text.js", "list.js", f"{kind}.js")
-    )
+    script = "".join(loader.get_source(environment, name)[0] for name in scripts)
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    page = environment.get_template(f"{kind}.html").render(name=name, data=data, script=script, digest=digest)
+    return environment.get_template(template).render(script=script, digest=digest, **values)
+
+
+def _write(kind: str, name: str, data: dict[str, Any], path: Path) -> None:
+    page = render(f"{kind}.html", ["text.js", "tree.js", "list.js", f"{kind}.js"], name=name, data=data)
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode(errors="replace"))

@@ -1,22 +1,11 @@
 """The review pages, in headless Chromium."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from corpora.tagging.segments import Segment
 from postedit.reports import pages
 
 HOSTILE = '</script><script>document.title="x"</script><img src=x onerror="document.title=1"><!--'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 @pytest.fixture

@@ -31,9 +31,10 @@ function mark([text, percent, kind]) {
   return made;
 }
 
+const finding = ([rule, message, isNote]) => element("p", isNote ? "faint" : "check", element("b", "", rule), " ", element("bdi", "", message));
+
 // A source and its translation side by side, with the developer's note and the findings.
 function stringOf(row) {
-  const findings = row.findings.map(([rule, message, isNote]) => element("p", isNote ? "faint" : "check", element("b", "", rule), " ", element("bdi", "", message)));
   const source = element("div", "", paragraph(row.source, "source", mark), row.note ? element("p", "faint", row.note) : "");
-  return element("div", "pair", source, element("div", "", paragraph(row.translation, "translation", mark), ...findings));
+  return element("div", "pair", source, element("div", "", paragraph(row.translation, "translation", mark), ...row.findings.map(finding)));
 }

@@ -1,0 +1,1 @@
+"""The web app of `postedit review`, and its store."""

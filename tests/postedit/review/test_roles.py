@@ -1,0 +1,133 @@
+"""Each role's whole job in headless Chromium, by the keyboard, with a restart in the middle."""
+
+import pytest
+from playwright.sync_api import expect
+
+import postedit
+from corpora.ranking.trails import read_trails
+from corpora.tagging.reading import EXAMPLE, read_corpus
+
+expect.set_options(timeout=120_000)
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def page(browser):
+    opened, problems = browser.new_page(), []
+    opened.on("pageerror", lambda error: problems.append(error))
+    opened.on("request", lambda request: "//127.0.0.1:" in request.url or problems.append(request.url))
+    yield opened
+    opened.close()
+    assert problems == []
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def test_an_editor_mends_marks_undoes_and_writes(
+    app, page, catalogue, write, runs, command, tmp_path, monkeypatch
+):
+    path = catalogue(("Open", HOSTILE), ("Hello {name}", "Hallo"), ("Past 7 days", "Letzte Woche"))
+    write("terms.csv", "source,translation\nhello,Hallo\n")
+    app.start(
+        path, "--model", runs("encoder"), "--glossary=terms.csv", "--cache_dir=none", "--error_threshold=1"
+    )
+    page.goto(app.link)
+    expect(page.locator(".chance")).to_have_count(3)
+    expect(page.locator("#list")).to_contain_text(HOSTILE)
+    assert page.locator("img").count() == 0
+    page.locator(".row", has_text="Hello").click()
+    expect(page.locator(".chosen")).to_contain_text("Glossary: hello is Hallo")
+    press(page, "Enter", "End", "Space", "Enter")
+    expect(page.locator("#message")).to_contain_text("{name} is missing")
+    expect(page.locator(".code.lost")).to_have_count(1)
+    press(page, "Alt+1")
+    expect(page.locator(".checks")).to_contain_text("passes the checks")
+    expect(page.locator(".verdict")).to_contain_text("% likely wrong")
+    press(page, "Enter")
+    expect(page.locator("#message")).to_have_text("Saved.")
+
+    app.stop()
+    app.start(path)
+    page.goto(app.link)
+    page.select_option("#rule", "number")
+    expect(page.locator(".row")).to_have_count(1)
+    page.locator(".row").click()
+    baseline = tmp_path / "postedit-baseline.jsonl"
+    for key, message, lines in (
+        ("c", "Marked as correct.", 1),
+        ("u", "Undone.", 0),
+        ("c", "Marked as correct.", 1),
+    ):
+        press(page, key)
+        expect(page.locator("#message")).to_have_text(message)
+        assert len(baseline.read_text().splitlines()) == lines
+    press(page, "w")
+    expect(page.locator("#list ins")).to_have_text("{name}")
+    press(page, "Enter")
+    expect(page.locator("#message")).to_have_text("Written.")
+    assert read_corpus(path).translations == [HOSTILE, "Hallo {name}", "Letzte Woche"]
+    monkeypatch.chdir(tmp_path)
+    assert "0 findings" in command("check", catalogue(("Past 7 days", "Letzte Woche")), "--model=none").out
+
+
+def test_workers_and_an_expert_collect_what_a_ranker_learns_from(app, page, catalogue, command, tmp_path):
+    segments = [
+        s for s in read_corpus(EXAMPLE).segments if s.translation != s.post_edit and '"' not in str(s)
+    ]
+    edits = {s.source: s.post_edit for s in segments if not set("{%<") & set(s.source + s.post_edit)}
+    app.start(catalogue(*[(s.source, s.translation) for s in segments if s.source in edits][:12]))
+    links = {}
+    page.goto(f"{app.link}people")
+    for name, role in (("worker-1", "worker"), ("expert-1", "expert")):
+        page.fill("#name", name)
+        page.select_option("#role", role)
+        page.press("#name", "Enter")
+        expect(page.locator("#list")).to_contain_text(name)
+        links[role] = page.input_value("#link")
+
+    page.goto(links["worker"])
+    for done in range(12):
+        expect(page.locator("#count")).to_have_text(f"{done} done")
+        press(page, "2", "Enter")
+        page.fill("textarea", edits[page.inner_text(".prompt")])
+        if done == 5:
+            app.stop()
+            press(page, "Enter")
+            expect(page.locator("#message")).to_contain_text("Your text is still here")
+            app.start()
+        press(page, "Enter")
+    expect(page.locator("#none")).to_be_visible()
+
+    app.wait_for(lambda: not app.ask("progress")["counts"]["waiting"])
+    least_sure = min(app.ask("winners"), key=lambda row: row["confidence"])["source"][1]
+    page.goto(links["expert"])
+    expect(page.locator(".prompt")).to_have_text(least_sure)
+    for done in range(10):
+        expect(page.locator("#count")).to_contain_text(f"{done} ranked")
+        if done == 5:
+            app.restart()
+        best = edits[page.inner_text(".prompt")]
+        press(
+            page, *("1" if text == best else "2" for text in page.locator(".choice .text").all_inner_texts())
+        )
+        press(page, "Enter")
+    expect(page.locator("#count")).to_contain_text("10 ranked")
+    page.click("text=Progress")
+    expect(page.locator(".best")).to_have_count(12)
+    expect(page.locator("#workers")).to_contain_text("worker-1")
+    expect(page.get_by_text("by the expert", exact=True)).to_have_count(10)
+
+    store = tmp_path / "postedit-review.sqlite"
+    sentences = read_trails(store).sentences
+    assert {(*s.parent.tolist(), s.peer_rating[0], s.worker[1]) for s in sentences} == {
+        (-1, 0, 2, "worker-1")
+    }
+    postedit.train_ranker(store, tmp_path / "run", epochs=2)
+    assert (
+        command("rank", store, "--model", tmp_path / "run", "--output", tmp_path / "ranked.csv").status == 0
+    )
+    ranked = read_trails(tmp_path / "ranked.csv").table.frame
+    assert set(ranked.text[ranked.predicted_rank == "1"]) == {edits[s.source] for s in sentences}
