@@ -114,7 +114,9 @@ def segment_of(row: Row, text: str | None = None) -> Segment:
     known |= {name: frozenset(known[name]) for name in ("formats", "movable_codes")}
     if known["plural"]:
         plural = Plural(*known["plural"])
-        known["plural"] = plural._replace(count_names=tuple(plural.count_names), missing=tuple(plural.missing))
+        known["plural"] = plural._replace(
+            count_names=tuple(plural.count_names), missing=tuple(plural.missing)
+        )
     if text is not None:
         known["fuzzy"] = False
     return Segment(

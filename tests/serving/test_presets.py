@@ -6,13 +6,19 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import postedit
 from configs import loading, tagger
+from corpora.ranking.trails import read_trails
+from corpora.tagging.reading import read_corpus
 from export.pretrained import hub
 from export.pretrained.adapter import write_preset
 from serving import locations
+from serving.evaluation.ranking import judge_ranker
+from serving.evaluation.tagging import judge_tagger
 from serving.presets import cache
 
 
@@ -100,3 +106,21 @@ def test_the_demo_says_how_large_the_download_is(capsys):
     demo.show_preset()
     shown = capsys.readouterr().out
     assert shown.index("1.9 GB") < shown.index("[80]")
+
+
+def test_the_shipped_tagger_keeps_its_accuracy(real_data):
+    with postedit.load() as tagger:
+        edits = judge_tagger(tagger, read_corpus("mlqe-pe/et-en/test20").sample(150, seed=0)).scores()
+        pairs = pd.read_json(real_data / "measure/demetr.jsonl", lines=True)
+        pairs = pairs[pairs.severity == "critical"].sample(60, random_state=0)
+        records = tagger.tag([*pairs.source] * 2, [*pairs.correct, *pairs.changed])
+    errors = roc_auc_score([0] * len(pairs) + [1] * len(pairs), [r["error_probability"] for r in records])
+    assert edits["mcc"] > 0.41
+    assert edits["hter_pearson"] > 0.6
+    assert errors > 0.85
+
+
+@pytest.mark.parametrize(("corpus", "floor"), [("stanford", 0.64), ("zaidan", 0.71)])
+def test_the_shipped_ranker_keeps_its_accuracy(corpus, floor, real_data):
+    sentences = read_trails(real_data / f"trails/{corpus}.csv").sentences
+    assert judge_ranker(postedit.load("crowd"), sentences).scores()["accuracy"] > floor
