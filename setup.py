@@ -72,7 +72,7 @@ setup(
             "ruff",
             "scikit-learn",
             "sentencepiece",
-            "tokenizers",
+            "tokenizers>=1",
             "trustme",
         ],
         "beam": ["apache-beam>=2.79"],

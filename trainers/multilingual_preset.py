@@ -21,7 +21,7 @@ CONFIG = dataclasses.replace(
     start_from="none",
     batch_pieces=1000,
     encoder_epochs=1,
-    encoder_steps=100_000,
+    encoder_steps=2400,
     head_segments=3000,
     dev_segments=400,
     loss="corpus_mcc",
@@ -38,7 +38,8 @@ flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable
 
 
 def main() -> None:
-    config = loading.resolve({"preset": CONFIG}, "preset", FLAGS.set)
+    sized = dataclasses.replace(CONFIG, encoder_steps=round(FLAGS.size * CONFIG.encoder_steps))
+    config = loading.resolve({"preset": sized}, "preset", FLAGS.set)
     processor.prepare(config)
     from export.pretrained.adapter import write_preset
     from trainers.pretrained_tagger.preset import train_preset

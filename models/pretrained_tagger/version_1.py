@@ -10,10 +10,9 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from models.pretrained_tagger import windows
+from models.pretrained_tagger import model, windows
 from models.pretrained_tagger.blocks import Shape
 from models.pretrained_tagger.decisions import TAGGED
-from models.pretrained_tagger.model import PretrainedTagger
 from models.pretrained_tagger.reader import Side
 
 # A shorter segment says little of its kind, and its offsets are drawn towards the mean.
@@ -61,8 +60,10 @@ class _OffsetDecisions:
         return hter + (1 - hter) * likeliest_gap**2 * encoded["shortfall"]
 
 
-@keras.saving.register_keras_serializable("postedit", "PretrainedTagger")
-class Version1Tagger(PretrainedTagger):
+@keras.saving.register_keras_serializable("postedit")
+class PretrainedTagger(model.PretrainedTagger):
+    """It keeps its name, under which Keras has stored the weights of one that a ranker holds."""
+
     def _add_later_layers(self, shape: Shape) -> None:
         self.offsets = Offsets(2 * shape.width)
         self.slopes = self.add_weight((len(TAGGED) + 1,), "ones", trainable=False, name="slopes")

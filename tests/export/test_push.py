@@ -19,6 +19,7 @@ from export.saved_model import write_saved_model
 from export.signatures import LiveModel
 from serving import locations
 from serving.embedded import model_config, parameters
+from serving.runners import graphs
 
 
 def contents(base):
@@ -34,6 +35,12 @@ def run(runs, tmp_path):
 def base(run, tmp_path):
     shutil.copytree(run / "export", tmp_path / "base")
     return tmp_path / "base"
+
+
+@pytest.fixture
+def unvalidated(monkeypatch):
+    """Passes over a push's first stage, which takes most of its time and has tests of its own."""
+    monkeypatch.setattr(validation, "validate", lambda path, _: graphs.meta_graph(path).signature_def)
 
 
 def rewritten(run, change):
@@ -63,6 +70,7 @@ def test_two_pushes_at_once_each_get_a_version(run, tmp_path):
         ) == [1, 2]
 
 
+@pytest.mark.usefixtures("unvalidated")
 def test_a_worse_ranker_is_refused_with_the_table(run, base, command, unseen_crowd):
     rewritten(run, lambda model: [weight.assign(-weight) for weight in model.head.weights])
     refused = command("export.push", run, "--to", base, "--data", unseen_crowd)
@@ -70,6 +78,7 @@ def test_a_worse_ranker_is_refused_with_the_table(run, base, command, unseen_cro
     assert contents(base) == ["1"]
 
 
+@pytest.mark.usefixtures("unvalidated")
 def test_a_worse_tagger_is_refused_unless_the_tolerance_allows_it(runs, command, unseen_file, tmp_path):
     run = shutil.copytree(runs("paper"), tmp_path / "run")
     base = shutil.copytree(run / "export", tmp_path / "base")
@@ -80,6 +89,7 @@ def test_a_worse_tagger_is_refused_unless_the_tolerance_allows_it(runs, command,
     assert command(*arguments, "--tolerance", 1, "--slice_tolerance", 1).status == 0
 
 
+@pytest.mark.usefixtures("unvalidated")
 def test_a_served_version_is_replaced_only_after_a_comparison_on_unseen_rows(command, unseen_file, tmp_path):
     data = shutil.copy(EXAMPLE, tmp_path)
     postedit.train_tagger(data, tmp_path / "run", config="paper", iterations=2, held_out=0.3)

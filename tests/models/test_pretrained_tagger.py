@@ -52,7 +52,12 @@ def test_the_layers_compute_what_a_plain_bert_does(model_type, first_position, u
 @given(st.lists(st.text("Datei Sie ung.,(ß字'-\u200c\t", max_size=60), max_size=4))
 def test_word_pieces_are_those_of_the_reference_tokenizer(untrained, texts):
     folder, model = untrained("bert")
-    reference = tokenizers.BertWordPieceTokenizer(str(folder / "vocab.txt"), lowercase=False)
+    pieces = (folder / "vocab.txt").read_text(encoding="utf-8").splitlines()
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    described = tokenizers.Tokenizer(tokenizers.models.WordPiece(vocabulary, unk_token="[UNK]"))
+    described.normalizer = tokenizers.normalizers.BertNormalizer(lowercase=False)
+    described.pre_tokenizer = tokenizers.pre_tokenizers.BertPreTokenizer()
+    reference = described.compile()
     # The reference gives up on a whole word that has an unknown letter, and ours on that letter alone.
     expected = [reference.encode(text, add_special_tokens=False).ids for text in texts]
     ids, _ = model.cutter.tokenize(model.cutter.cleaned(tf.constant(texts, tf.string)))

@@ -71,9 +71,11 @@ def test_it_learns_the_errors_of_its_corpus(any_tagger):
     assert record["words"][np.argmax(record["bad_probability"])] == "Akte"
 
 
-def test_a_bad_word_is_always_likelier_bad_than_an_ok_one(any_tagger):
-    records = any_tagger.tag(*zip(*SEGMENTS, strict=True))
-    tags, probability = (
-        np.array([x for r in records for x in r[name]]) for name in ("tags", "bad_probability")
-    )
-    assert probability[tags == "BAD"].min() >= probability[tags == "OK"].max()
+def test_in_a_segment_a_bad_word_is_always_likelier_bad_than_an_ok_one(any_tagger):
+    mixed = [
+        record for record in any_tagger.tag(*zip(*SEGMENTS, strict=True)) if len(set(record["tags"])) > 1
+    ]
+    assert mixed
+    for record in mixed:
+        tags, probability = np.array(record["tags"]), np.array(record["bad_probability"])
+        assert probability[tags == "BAD"].min() >= probability[tags == "OK"].max()

@@ -8,7 +8,7 @@ from corpora.ranking.trails import read_trails
 from corpora.tagging.reading import EXAMPLE, read_corpus
 
 expect.set_options(timeout=120_000)
-HOSTILE = "<img src=x onerror=alert(1)>"
+HOSTILE = "Offen <img src=x onerror=alert(1)>"
 
 
 @pytest.fixture
