@@ -1,5 +1,7 @@
 # Each command sets up its own virtual environment, and again when setup.py changes.
 PYTHON ?= python3
+# The tests run in two processes, whose threads would only wait for each other.
+ONE_THREAD = OMP_NUM_THREADS=1 TF_NUM_INTRAOP_THREADS=1 TF_NUM_INTEROP_THREADS=1
 
 .PHONY: demo test
 
@@ -10,7 +12,7 @@ test: .venv-test/ready
 	.venv-test/bin/ruff check .
 	.venv-test/bin/ruff format --check .
 	.venv-test/bin/mypy
-	.venv-test/bin/python -m pytest -q --numprocesses 2 --dist loadfile
+	$(ONE_THREAD) .venv-test/bin/python -m pytest -q --numprocesses 2 --dist worksteal
 
 .venv-test/ready: EXTRAS = [test]
 .venv-%/ready: setup.py

@@ -1,8 +1,9 @@
 """`postedit check` on Django's catalogues beside pofilter, and what its cache saves. Start-up is included.
 
-usage: python -m benchmarks.check_speed
+usage: python -m benchmarks.check_speed [MODEL|none]
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -22,8 +23,7 @@ def pofilter(*arguments: str | Path) -> float:
     return run_module("translate.filters.pofilter", "--progress=none", *arguments).seconds
 
 
-def main() -> None:
-    locations.folder(locations.DEFAULT_TAGGER)
+def main(model: str = locations.DEFAULT_TAGGER) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         paths = catalogues.unpacked("django", folder)
@@ -36,11 +36,13 @@ def main() -> None:
             ours, theirs = check("--model=none", path), pofilter(*tests, path, folder / f"{name}.po")
             rows.append([name, f"{ours:.1f}", f"{theirs:.1f}", f"{theirs / ours:.1f}"])
         print_table("The plain checks", ["", "seconds", "pofilter's", "times as fast"], rows)
-
+        if model == "none":
+            return
+        locations.folder(model)
         some = [path for path in paths if path.parts[-3] in ("de", "ja", "ru")]
-        first = check(*some, "--cache_dir", folder / "cache")
+        first = check(*some, "--model", model, "--cache_dir", folder / "cache")
         one.write_bytes(one.read_bytes().replace(b'"Arabisch"', b'"Russisch"'))
-        second = check(*some, "--cache_dir", folder / "cache")
+        second = check(*some, "--model", model, "--cache_dir", folder / "cache")
         rows = [
             ["first run", f"{first:.0f}", "1"],
             ["after one string changed", f"{second:.0f}", f"{second / first:.2f}"],
@@ -49,4 +51,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+import filelock
 import hypothesis
 import pytest
 
@@ -29,6 +30,12 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 ROOT = Path(__file__).parents[1]
 os.environ["PYTHONPATH"] = str(ROOT)
+
+
+@pytest.fixture(scope="session")
+def shared_folder(tmp_path_factory, worker_id):
+    own = tmp_path_factory.getbasetemp()
+    return own if worker_id == "master" else own.parent
 
 
 @pytest.fixture(scope="session")
@@ -76,17 +83,21 @@ def unseen_crowd(tmp_path_factory, unseen_file):
 
 
 @pytest.fixture(scope="session")
-def tiny_encoder(tmp_path_factory):
+def tiny_encoder(shared_folder):
     """Returns the settings that put a small, random BERT in the place of the real one."""
-    folder = write_backbone(tmp_path_factory.mktemp("backbone"))
+    folder = shared_folder / "backbone"
+    with filelock.FileLock(shared_folder / "backbone.lock"):
+        if not folder.exists():
+            folder.mkdir()
+            write_backbone(folder)
     sizes = {"layers": 2, "adapted_layers": 1, "lora_rank": 4}
     return {"backbone": str(folder), "start_from": "none", "bfloat16": False, **sizes}
 
 
 @pytest.fixture(scope="session")
-def runs(tmp_path_factory, crowd_file, request):
-    """Returns the RUN folder of a name, and trains it the first time."""
-    folder = tmp_path_factory.mktemp("runs")
+def runs(shared_folder, crowd_file, request):
+    """Returns the RUN folder of a name. Whichever process of the suite needs it first trains it."""
+    folder = shared_folder / "runs"
     trainers = {
         "tagger": lambda out: postedit.train_tagger(EXAMPLE, out, iterations=2),
         "paper": lambda out: postedit.train_tagger(EXAMPLE, out, config="paper", iterations=3),
@@ -106,8 +117,9 @@ def runs(tmp_path_factory, crowd_file, request):
     }
 
     def run(name):
-        if not (folder / name).exists():
-            trainers[name](folder / name)
+        with filelock.FileLock(folder / f"{name}.lock"):
+            if not (folder / name / "metrics.json").exists():
+                trainers[name](folder / name)
         return folder / name
 
     return run

@@ -7,6 +7,7 @@ workers and an expert. Stop it with Ctrl-C, and start it again to go on.
 """
 
 import contextlib
+import logging
 from pathlib import Path
 
 from absl import flags
@@ -52,6 +53,7 @@ def main(*names: str) -> None:
         session = Session(store, project, FLAGS.ranker)
         background = Background(session)
         background.start()
+        logging.getLogger("postedit").info("The work is kept in %s. Open this address:", FLAGS.store)
         print(f"http://{hosts[0]}:{listener.getsockname()[1]}/{token}/", flush=True)
         try:
             listening.http_server(application(session, hosts), _GRACE_SECONDS).run([listener])

@@ -38,6 +38,7 @@ def context_of(segment: Segment) -> dict[str, Any]:
         "language": details.language,
         "note": details.note,
         "form": details.plural.form if details.plural else "",
+        "is_single": bool(details.plural and details.plural.single),
         "max_length": details.max_length,
         "codes": sorted(set(whole), key=source.find),
     }

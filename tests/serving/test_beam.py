@@ -23,7 +23,9 @@ def shards(folder, pattern):
 def same(ours, theirs, key):
     """Numbers may differ in their last digit with the batch."""
     for a, b in zip(*(sorted(records, key=lambda r: r[key]) for records in (ours, theirs)), strict=True):
-        assert list(a) == list(b) and all(a[name] == pytest.approx(b[name], abs=1e-4) for name in a)
+        assert list(a) == list(b)
+        assert all(a[name] == pytest.approx(b[name], abs=1e-4) for name in a if name != "spans")
+        assert a.get("spans", []) == [pytest.approx(span, abs=1e-4) for span in b.get("spans", [])]
 
 
 @pytest.fixture

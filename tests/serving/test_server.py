@@ -135,7 +135,7 @@ def test_health_follows_the_models_and_a_port_is_not_shared(base, tmp_path):
 
 def test_a_busy_server_is_healthy_bounded_drops_cancelled_work_and_finishes_the_rest(base, monkeypatch):
     release, entered, predict = threading.Event(), [], LocalModel.predict
-    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.001s")
+    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.1s")
     with concurrent.futures.ThreadPoolExecutor(THREADS + 1) as pool:
         with Server([model_config.model_entry("m", base)], max_waiting=1) as server:
             patient, hasty = (remote.RemoteModel(f"grpc://{server.address}/m?timeout={t}") for t in (60, 1))

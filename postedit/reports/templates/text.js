@@ -9,11 +9,17 @@ function element(name, className, ...children) {
   return made;
 }
 
+// Isolated, a code such as %(name)s or <b> reads from left to right in any text.
+const CODE = /((?:<\/?\w[ -;=?-~]*>|[$%]?\{\{?[ -z|]*\}\}?|%(?:\(\w+\)|\d\$)?[\d.]*[a-z@\d])+)/;
+function withCodes(text) {
+  return text.split(CODE).map((part, i) => (i % 2 ? Object.assign(element("bdi", "", part), { dir: "ltr" }) : part));
+}
+
 // A text is its direction and then its parts. `mark` shows a part that is more than a string.
 function paragraph([direction, ...parts], className, mark) {
   const made = element("p", `text ${className}`);
   made.dir = direction;
-  for (const part of parts) made.append(typeof part === "string" ? part : mark(part));
+  for (const part of parts) made.append(...(typeof part === "string" ? withCodes(part) : [mark(part)]));
   return made;
 }
 
@@ -21,10 +27,7 @@ const plain = (text) => text.slice(1).map((part) => (typeof part === "string" ? 
 
 // A word with its tag, a BAD gap, which has no text, or a span with its severity.
 function mark([text, percent, kind]) {
-  // Isolated, a code such as <g1> reads from left to right in any text.
-  const isCode = /^[<{%$][ -~]+$/.test(text);
-  const made = text ? element(isCode ? "bdi" : "span", `word ${kind}`, text) : element("span", "gap", "+");
-  if (isCode) made.dir = "ltr";
+  const made = text ? element("span", `word ${kind}`, ...withCodes(text)) : element("span", "gap", "+");
   made.style.setProperty("--chance", percent / 100);
   const what = { major: "a major error", minor: "a minor error" }[kind] ?? (text ? "to need editing" : "that words are missing");
   made.title = `${percent}% likely ${what}`;

@@ -2,7 +2,7 @@ const DEEPEST = 12;
 
 function change([name, text]) {
   const words = text.trimStart() || text;
-  return element("span", "", text.slice(0, text.length - words.length), element(name, "", words));
+  return element("span", "", text.slice(0, text.length - words.length), element(name, "", ...withCodes(words)));
 }
 
 function version(one) {

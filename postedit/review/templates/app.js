@@ -53,9 +53,9 @@ function keys(actions) {
 }
 const digits = (action) => Object.fromEntries([1, 2, 3, 4, 5, 6, 7, 8, 9].map((digit) => [digit, () => action(digit)]));
 
-// The developer's note, the plural form and the length limit of a string.
+// The plural form and the length limit of a string.
 function context(string) {
-  const facts = [string.form && `Plural form: ${string.form}`, string.max_length && `At most ${string.max_length} characters`];
+  const facts = [string.form && `Plural form ${string.form}, for ${string.is_single ? "one number only" : "several numbers"}`, string.max_length && `At most ${string.max_length} characters`];
   return facts.filter(Boolean).map((fact) => element("p", "faint", fact));
 }
 
