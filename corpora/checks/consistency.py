@@ -1,11 +1,14 @@
 """One source translated in two ways, and one translation that stands for two sources."""
 
+import functools
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from corpora.checks.prose import prose
 from corpora.tagging.segments import Segment
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~…。：！？“”‘’«»„]")
 
 
 class _First(NamedTuple):
@@ -23,7 +26,7 @@ class Consistency:
 
     def faults(self, segment: Segment, place: str) -> Iterator[str]:
         details = segment.details
-        source, translation = _gist(segment.source), _gist(segment.translation)
+        source, translation = _source_gist(segment.source), _gist(segment.translation)
         if details.plural or not source or not translation:
             return
         own = _First(translation, segment.translation, place)
@@ -31,7 +34,7 @@ class Consistency:
         if first.gist != translation:
             yield f'the same source is "{first.text}" at {first.place}'
         # Many languages do not tell one file from several.
-        own = _First(re.sub(r"(?:ies|e?s|[ey])\b", "", source), segment.source, place)
+        own = _First(_without_number(source), segment.source, place)
         first = self._sources.setdefault((details.language, translation), own)
         if first.gist.replace(" ", "") != own.gist.replace(" ", ""):
             yield f'the same translation stands for "{first.text}" at {first.place}'
@@ -39,4 +42,13 @@ class Consistency:
 
 def _gist(text: str) -> str:
     """Letter case, punctuation and placeholders make no difference."""
-    return " ".join(re.sub(r"[!-/:-@\[-`{-~…。：！？“”‘’«»„]", " ", prose(text)).casefold().split())
+    return " ".join(_PUNCTUATION.sub(" ", prose(text)).casefold().split())
+
+
+# Each source comes once for each language.
+_source_gist = functools.lru_cache(100_000)(_gist)
+
+
+@functools.lru_cache(100_000)
+def _without_number(gist: str) -> str:
+    return re.sub(r"(?:ies|e?s|[ey])\b", "", gist)

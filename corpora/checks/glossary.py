@@ -33,6 +33,9 @@ class Glossary:
         self._terms = list(terms)
         self._index = functools.cache(self._indexed)
 
+    def __reduce__(self) -> tuple[type, tuple[list[Term]]]:
+        return Glossary, (self._terms,)
+
     def terms_of(self, segment: Segment) -> list[Term]:
         """Returns those whose source the segment has. Of two that overlap, the longer one counts."""
         details = segment.details

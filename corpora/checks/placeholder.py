@@ -13,6 +13,8 @@ from corpora.tagging.segments import Plural, Segment
 Parse = Callable[[str], list[Argument]]
 
 _SIGNS = re.compile(r"[<{}%$]")
+# Any other sign is found as an empty string.
+_SIMPLE = re.compile(r"(%(?:\(\w+\))?[sdr]|\{\w*\})|[<{}%$]")
 _URL = re.compile(patterns.URL, re.ASCII)
 # A flag of gettext, without its "-format", to its syntax and to the sign that no guess need then look at.
 _DECLARED: dict[str, tuple[Parse, str]] = {
@@ -33,6 +35,8 @@ def faults(segment: Segment) -> Iterator[str]:
     # A plural form is held to the source's general form, and may use what any form has.
     plural = details.plural or Plural("", False, segment.source, segment.source)
     if not _SIGNS.search(f"{translation}{plural.general}{plural.others}"):
+        return
+    if "java" not in details.formats and _plainly_alike(translation, segment.source, plural.general):
         return
     declared = [_DECLARED[name] for name in sorted(details.formats) if name in _DECLARED]
     for parse, _ in declared:
@@ -56,6 +60,12 @@ def faults(segment: Segment) -> Iterator[str]:
             yield f"{quoted[1]} is shown as it stands, since an apostrophe comes before it; write ''"
     if "<" in segment.source or "<" in translation:
         yield from _markup(segment, plural)
+
+
+def _plainly_alike(*texts: str) -> bool:
+    """Most translations keep a few simple placeholders in their order, and need no closer look."""
+    first, *others = map(_SIMPLE.findall, texts)
+    return "" not in first and all(other == first for other in others)
 
 
 def _sign(name: str) -> str:

@@ -85,27 +85,31 @@ def _plural_counts(formula: str) -> dict[int, list[int]] | None:
     return {form: [count for count in languages.COUNTS if forms[count] == form] for form in set(forms)}
 
 
-def _forms(entry: Entry, header: _Header) -> Iterator[Segment]:
-    key = "|".join(entry.get(keyword) for keyword in ("msgctxt", "msgid") if keyword in entry.fields)
-    flags, forms, singular = entry.flags, entry.forms, entry.get("msgid")
+@functools.lru_cache(256)
+def _declared(flags: tuple[str, ...]) -> tuple[int, frozenset[str]]:
+    """Returns an entry's length limit and its formats."""
     limits = [int(flag[11:]) for flag in flags if re.fullmatch("max-length:[0-9]{1,6}", flag)]
+    formats = (flag.removesuffix("-format") for flag in flags if flag.endswith("-format"))
+    return min(limits, default=0), frozenset(["gettext", *formats])
+
+
+def _forms(entry: Entry, header: _Header) -> Iterator[Segment]:
+    flags, forms, singular, context = entry.flags, entry.forms, entry.get("msgid"), entry.get("msgctxt")
+    key = f"{context}|{singular}" if "msgctxt" in entry.fields else singular
+    notes = [comment[0][2:].strip() for comment in entry.comments if comment[0].startswith("#.")]
+    max_length, formats = _declared(tuple(flags))
     details = Details(
+        line=entry.places.get("msgstr", [0])[0],
         source_language=header.source_language,
         language=header.language,
-        note=" ".join(comment[0][2:].strip() for comment in entry.comments if comment[0].startswith("#.")),
-        context=entry.get("msgctxt"),
-        max_length=min(limits, default=0),
-        formats=frozenset(["gettext", *(flag[:-7] for flag in flags if flag.endswith("-format"))]),
+        note=" ".join(notes),
+        context=context,
+        max_length=max_length,
+        formats=formats,
         fuzzy="fuzzy" in flags,
     )
     if "msgid_plural" not in entry.fields:
-        yield Segment(
-            key,
-            singular,
-            forms[0],
-            draft=details.fuzzy,
-            details=details._replace(line=entry.places["msgstr"][0]),
-        )
+        yield Segment(key, singular, forms[0], draft=details.fuzzy, details=details)
         return
     general = entry.get("msgid_plural")
     # gettext takes an entry for translated once its first form is, and shows the others even if they are

@@ -1,14 +1,15 @@
 """Parses gettext's PO syntax, and keeps where each entry and comment lies in the text."""
 
 import dataclasses
+import functools
 import re
 from collections.abc import Iterator
 
 from configs.errors import UserError
 
 _TOKEN = re.compile(
-    r"""(?P<space>[\s\ufeff]+)|(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)|"(?P<string>(?:[^"\\\r\n]|\\\r\n|\\.)*+)"
-    |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*[0-9]{1,3}\s*\])?|domain)""",
+    r"""(?P<space>[\s\ufeff]+)|(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)|"(?P<string>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"
+    |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*[0-9]{1,3}\s*\])?|domain)|(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)|\\(\r\n|.)", re.DOTALL)
@@ -43,32 +44,34 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
     """Yields all but the obsolete entries."""
     entry, keyword = Entry(), ""
     for token, line in _tokens(text, name):
-        kind, place = token.lastgroup, f"{name}, line {line}"
+        kind, spelling = token.lastgroup, token[0]
         if kind == "string":
             if not keyword:
-                raise UserError(f"{place}: a string follows no msgid or msgstr. Mend the entry.")
+                raise UserError(f"{name}, line {line}: a string follows no msgid or msgstr. Mend the entry.")
             if not entry.fields[keyword]:
                 entry.places[keyword][1] = token.start()
             entry.places[keyword][2] = token.end()
             entry.fields[keyword].append(_unescaped(token["string"], encoding))
             continue
         if keyword and not entry.fields[keyword]:
-            raise UserError(f"{place}: {keyword} has no string. Mend the entry.")
-        if keyword == "domain" or (keyword.startswith("msgstr") and not token[0].startswith("msgstr")):
+            raise UserError(f"{name}, line {line}: {keyword} has no string. Mend the entry.")
+        if keyword == "domain" or (keyword.startswith("msgstr") and not spelling.startswith("msgstr")):
             if keyword != "domain":
                 yield entry
             entry, keyword = Entry(), ""
-        if token[0].startswith("#~") and not keyword:
+        if spelling.startswith("#~") and not keyword:
             entry = Entry()
             continue
-        if entry.start < 0 and not re.match(r"#(?![.:,|!])", token[0]):
+        if entry.start < 0 and (kind != "comment" or spelling.startswith(("#.", "#:", "#,", "#|", "#!"))):
             entry.start = token.start()
         if kind == "comment":
             entry.comments.append(token)
             continue
-        allowed, keyword = _may_follow(keyword), "".join(token[0].split())
+        allowed, keyword = _may_follow(keyword), "".join(spelling.split())
         if keyword not in allowed:
-            raise UserError(f"{place}: found {keyword} where {' or '.join(allowed)} belongs. Mend the entry.")
+            raise UserError(
+                f"{name}, line {line}: found {keyword} where {' or '.join(allowed)} belongs. Mend the entry."
+            )
         entry.fields[keyword], entry.line = [], entry.line or line
         entry.places[keyword] = [line, 0, 0]
     if keyword.startswith("msgstr") and entry.fields[keyword]:
@@ -78,20 +81,18 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
 
 
 def _tokens(text: str, name: str) -> Iterator[tuple[re.Match[str], int]]:
-    offset, line = 0, 1
-    while offset < len(text):
-        if not (token := _TOKEN.match(text, offset)):
-            mend = (
-                "Name its encoding with --encoding."
-                if "\0" in text[:4]
-                else "Mend it; msgfmt names the fault."
-            )
-            raise UserError(f"{name}, line {line}: not PO syntax: {text[offset : offset + 30]!r}. {mend}")
-        if token.lastgroup != "space":
+    line = 1
+    for token in _TOKEN.finditer(text):
+        if (kind := token.lastgroup) == "other":
+            is_wide = "\0" in text[:4]
+            mend = "Name its encoding with --encoding." if is_wide else "Mend it; msgfmt names the fault."
+            raise UserError(f"{name}, line {line}: not PO syntax: {text[token.start() :][:30]!r}. {mend}")
+        if kind != "space":
             yield token, line
-        offset, line = token.end(), line + token[0].count("\n")
+        line += token[0].count("\n")
 
 
+@functools.cache
 def _may_follow(keyword: str) -> tuple[str, ...]:
     if keyword.startswith("msgstr["):
         return (f"msgstr[{int(keyword[7:-1]) + 1}]",)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+import operator
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NotRequired, TypedDict
@@ -91,9 +92,16 @@ class Segment:
     unmarked: str = ""
     document: str = ""
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """This is several times as quick as a dataclass's own way, for handing many to another process."""
+        return Segment, _FIELDS_OF(self)
+
     @property
     def is_rated(self) -> bool:
         return self.wrong is not None or self.score is not None
+
+
+_FIELDS_OF = operator.attrgetter(*(field.name for field in dataclasses.fields(Segment)))
 
 
 class Span(TypedDict):

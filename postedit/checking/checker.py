@@ -1,7 +1,10 @@
 """Applies the rules to the segments of some files."""
 
 import collections
+import concurrent.futures
 import dataclasses
+import functools
+import os
 import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -23,6 +26,8 @@ if TYPE_CHECKING:
     from corpora.checks.glossary import Glossary
 
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d\0-\u2fff]")
+# Fewer files than this do not pay for a process, and more processes would wait for the one that gathers.
+_FILES_A_PROCESS, _MOST_PROCESSES = 20, 6
 
 
 @dataclasses.dataclass(frozen=True)
@@ -105,20 +110,46 @@ def read_segments(path: Path, reading: Reading) -> list[Segment]:
     return list(stream_corpus(str(path), reading).segments())
 
 
+class _File(NamedTuple):
+    segments: list[Segment]
+    findings: list[Finding]
+    # Why it cannot be read.
+    problem: str = ""
+
+
+def _check_file(reading: Reading, rules: Rules, path: Path) -> _File:
+    try:
+        segments = read_segments(path, reading)
+    except (UserError, OSError) as error:
+        return _File([], [], str(error))
+    return _File(
+        segments, [finding for segment in segments for finding in rules.plain_findings(path, segment)]
+    )
+
+
+def _each_file(paths: Sequence[Path], reading: Reading, rules: Rules) -> Iterator[_File]:
+    work = functools.partial(_check_file, reading, rules)
+    processes = min(os.cpu_count() or 1, len(paths) // _FILES_A_PROCESS, _MOST_PROCESSES)
+    if processes < 2:
+        yield from map(work, paths)
+        return
+    with concurrent.futures.ProcessPoolExecutor(processes) as pool:
+        yield from pool.map(work, paths, chunksize=-(-len(paths) // (8 * processes)))
+
+
 def check(paths: Sequence[Path], reading: Reading, rules: Rules, scorer: Scorer | None) -> Result:
     result = Result([], collections.defaultdict(collections.Counter), {}, [])
     consistency = Consistency()
-    for path in paths:
-        try:
-            result.read[path] = segments = read_segments(path, reading)
-        except (UserError, OSError) as error:
-            result.unreadable.append((path, str(error)))
+    for path, (segments, findings, problem) in zip(paths, _each_file(paths, reading, rules), strict=True):
+        if problem:
+            result.unreadable.append((path, problem))
             continue
+        result.read[path] = segments
+        result.findings.extend(findings)
         for segment in segments:
             counts, state = result.counts[segment.details.language], state_of(segment)
             counts["strings"] += 1
             counts[state] += 1
-            result.findings.extend(rules.plain_findings(path, segment))
             if not state and "consistency" not in rules.skipped:
                 messages = consistency.faults(segment, f"{path}:{segment.details.line}")
                 result.findings.extend(rules.finding(path, segment, "consistency", text) for text in messages)

@@ -17,6 +17,8 @@ from serving.runners.runner import Arrays
 THREADS = 4
 # A larger request takes several of the places in the queue, which bounds its memory too.
 _BYTES_A_PLACE = 1 << 18
+# Every run has a fixed cost. So while one is under way, small requests gather for up to this long.
+_FEW_ROWS, _GATHERING_SECONDS = 16, 0.05
 
 
 class Refusal(Exception):
@@ -118,7 +120,10 @@ class Scheduler:
             return None
         if not self._batching or len(self._waiting) >= self._batching.max_batch_size:
             return 0
-        return max(self._waiting[0].arrived + self._batching.batch_timeout_micros / 1e6 - time.monotonic(), 0)
+        first, timeout = self._waiting[0], self._batching.batch_timeout_micros / 1e6
+        if self._idle < len(self._threads) and first.rows < _FEW_ROWS:
+            timeout = max(timeout, _GATHERING_SECONDS)
+        return max(first.arrived + timeout - time.monotonic(), 0)
 
     def _keep(self, tasks: Sequence[Task]) -> None:
         self._waiting, self._places = collections.deque(tasks), sum(task.places for task in tasks)

@@ -186,3 +186,27 @@ def test_a_likely_error_of_meaning_is_a_finding(command, runs, write, tmp_path, 
     arguments = ["de.po", "--model", runs("encoder"), "--cache_dir=none"]
     assert rules(command("check", *arguments, "--error_threshold=0")) == ["meaning"]
     assert command("check", *arguments, "--error_threshold=1").status == 0
+
+
+def test_many_files_are_shared_out_and_give_the_findings_of_one_process(write, tmp_path, monkeypatch):
+    for number in range(45):
+        write(
+            f"{number}.po",
+            po((f"Folder {number}", "Ordner 7"), ("New folder", f"Mappe {'x' * (number % 2)}")),
+        )
+    write("terms.csv", "source,translation\nfolder,Ordner\n")
+    command = [
+        sys.executable,
+        "-m",
+        "postedit",
+        "check",
+        ".",
+        "--model=none",
+        "--notes",
+        "--glossary=terms.csv",
+    ]
+    shared_out = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    alone = "import os; os.cpu_count = lambda: 1; import postedit.__main__"
+    command[1:3] = ["-c", alone]
+    assert shared_out.stdout == subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    assert "89 findings in 45 files" in shared_out.stdout
