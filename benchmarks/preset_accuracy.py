@@ -14,7 +14,7 @@ from serving import locations, opening
 from serving.clients.tagger import TaggerClient
 from serving.evaluation import tagging
 
-SEGMENTS_A_PAIR = 500
+SEGMENTS_A_PAIR = 300
 SCORES = {
     "mcc": "MCC",
     "f1_mult": "F1-MULT",

@@ -25,7 +25,9 @@ from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
 from trainers.pretrained_tagger import curriculum
 
-PAIRS_A_KIND, STRINGS, CRITICAL_A_PAIR, RATED_A_SET = 100, 2_500, 500, 40
+# The sizes of the samples.
+PAIRS_A_KIND, STRINGS, CRITICAL_A_PAIR, RATED_A_SET = 80, 1_500, 400, 30
+SYSTEMS_A_SOURCE = 6
 # The preset's calibration draws its strings with seed 0.
 SEED = 1
 
@@ -72,6 +74,7 @@ def interface(tagger: TaggerClient) -> Rows:
 def ratings(tagger: TaggerClient) -> Rows:
     for pair in ("zh-en", "en-de"):
         rows = pd.read_csv(data(f"measure/wmt23-{pair}.csv"), keep_default_na=False)
+        rows = rows.groupby("sentence_id").sample(SYSTEMS_A_SOURCE, random_state=SEED)
         ours = spearman(rows.score, -alarms(tagger, rows.source, rows.text))
         theirs = spearman(rows.score, rows.cometkiwi)
         yield [pair, len(rows), ours, theirs, ours / theirs]

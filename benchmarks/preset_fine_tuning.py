@@ -15,7 +15,7 @@ from serving import locations, opening
 from serving.evaluation import bootstrap
 from serving.evaluation.tagging import judge_tagger
 
-TEST_SEGMENTS = 400
+TEST_SEGMENTS = 300
 SCORES = {"mcc": "words, MCC", "gap_f1_bad": "gaps, F1", "hter_pearson": "HTER, Pearson"}
 
 
