@@ -17,7 +17,8 @@ from corpora.splits import shuffled_groups
 from serving import opening
 from serving.evaluation import bootstrap, ranking
 from serving.evaluation.bootstrap import Judged
-from serving.locations import DEFAULT_RANKER
+from serving.locations import SMALL_RANKER
+from trainers.ranker.starting import Start
 from trainers.ranker.training import split_keys
 
 FOLDS = 5
@@ -52,7 +53,10 @@ def cell(value: float, draws: np.ndarray, sign: str = "") -> str:
 def rows(datasets: list[Dataset]) -> Iterator[list[str]]:
     def measure(**changes: bool) -> list[tuple[float, np.ndarray]]:
         config = dataclasses.replace(NAMED["default"], **changes)  # type: ignore[arg-type]
-        return [accuracy_draws(d, cross_validate(d, rankers.siamese(d.sentences, config))) for d in datasets]
+        return [
+            accuracy_draws(d, cross_validate(d, rankers.siamese(d.sentences, Start(config))))
+            for d in datasets
+        ]
 
     def gaps(ours: list[tuple[float, np.ndarray]], theirs: list[tuple[float, np.ndarray]]) -> list[str]:
         return [cell(a[0] - b[0], a[1] - b[1], "+") for a, b in zip(ours, theirs, strict=True)]
@@ -70,9 +74,9 @@ def rows(datasets: list[Dataset]) -> Iterator[list[str]]:
     yield ["`default` minus logistic", *gaps(default, baseline)]
     for part in ("history", "text", "workers"):
         yield [f"what {part} adds", *gaps(default, measure(**{part: False}))]
-    preset = opening.load(DEFAULT_RANKER)
+    preset = opening.load(SMALL_RANKER)
     yield [
-        f"`{DEFAULT_RANKER}` preset",
+        f"`{SMALL_RANKER}` preset",
         *(cell(*accuracy_draws(d, ranking.judge_ranker(preset, d.sentences))) for d in datasets),
     ]
 

@@ -1,9 +1,10 @@
-"""Rebuilds Table 1 of the ranker's paper, with the baselines that it mentions and three more.
+"""Rebuilds Table 1 of the ranker's paper, with the baselines that it mentions and four more.
 
-usage: python -m benchmarks.ranker_paper
+usage: python -m benchmarks.ranker_paper [METHOD...]
 """
 
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from configs.ranker import NAMED
 from corpora.ranking import judgements, rank_metrics
 from corpora.ranking.trails import Sentence
 from corpora.splits import held_out
+from trainers.ranker.starting import Start
 from trainers.ranker.training import split_keys
 
 # The paper's accuracy and rank correlation for the DNN and then the LSTM, on its private corpus.
@@ -28,7 +30,17 @@ PUBLISHED = {
     "pair-wise 40-60": (0.7300, 0.7250, 0.8295, 0.8615),
     "pair-wise 30-70": (0.7279, 0.6759, 0.7075, 0.8086),
 }
-METHODS = ("DNN", "LSTM", "closure", "Bradley-Terry", "later wins", "best worker")
+METHODS: dict[str, Callable[[Sequence[Sentence]], Method]] = {
+    "DNN": lambda sentences: rankers.siamese(sentences, Start(NAMED["paper_dnn"])),
+    "LSTM": lambda sentences: rankers.siamese(sentences, Start(NAMED["paper_lstm"])),
+    "closure": lambda _: rankers.transitive_closure,
+    "Bradley-Terry": lambda _: rankers.bradley_terry,
+    "later wins": rankers.later_wins,
+    "best worker": rankers.best_worker,
+    "default": lambda sentences: rankers.completing(
+        sentences, rankers.siamese(sentences, Start(NAMED["default"]))
+    ),
+}
 
 
 def hidden_pairs(dataset: Dataset, split: str) -> Matrices:
@@ -53,37 +65,29 @@ def score(sentences: Sequence[Sentence], hidden: Matrices, method: Method) -> st
         if (asked := won & ~given).any():
             right, pairs = right + rank_metrics.right_pairs(asked, preference), pairs + asked.sum()
             judged = ~np.isnan(sentence.quality)
-            completed = (
-                judgements.overlaid(given, preference > 0.5) & judged & ~np.eye(len(judged), dtype=bool)
-            )
+            predicted = (preference > 0.5) & ~given.T & ~np.eye(len(judged), dtype=bool)
+            completed = (given | predicted) & judged
             correlations.append(
                 rank_metrics.rank_correlation(sentence, judgements.ranks_by_wins(completed.sum(axis=1)))
             )
     return f"{figure(right / pairs)} / {figure(np.nanmean(correlations))}"
 
 
-def rows(dataset: Dataset) -> Iterator[list[str]]:
-    sentences = dataset.sentences
-    networks = [rankers.siamese(sentences, NAMED[name]) for name in ("paper_dnn", "paper_lstm")]
-    others = [
-        rankers.transitive_closure,
-        rankers.bradley_terry,
-        rankers.later_wins(sentences),
-        rankers.best_worker(sentences),
-    ]
+def rows(dataset: Dataset, names: Sequence[str]) -> Iterator[list[str]]:
+    methods = [METHODS[name](dataset.sentences) for name in names]
     for split in PUBLISHED:
         hidden = hidden_pairs(dataset, split)
-        yield [split, *(score(sentences, hidden, method) for method in [*networks, *others])]
+        yield [split, *(score(dataset.sentences, hidden, method) for method in methods)]
 
 
-def main() -> None:
+def main(names: Sequence[str]) -> None:
     published = (
         [split, *(f"{figure(v[i])} / {figure(v[i + 1])}" for i in (0, 2))] for split, v in PUBLISHED.items()
     )
-    print_table("The paper's corpus, as published: accuracy / Spearman", ["", *METHODS[:2]], published)
+    print_table("The paper's corpus, as published: accuracy / Spearman", ["", "DNN", "LSTM"], published)
     for dataset in rankers.datasets():
-        print_table(f"{dataset.name}: accuracy / Spearman", ["", *METHODS], rows(dataset))
+        print_table(f"{dataset.name}: accuracy / Spearman", ["", *names], rows(dataset, names))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(METHODS))

@@ -36,7 +36,7 @@ def rows(folder: Path) -> Iterator[list[object]]:
     seconds = []
     for frame in (zaidan.head(1), copies[0], pd.concat(copies)):
         frame.to_csv(folder / "in.csv", index=False)
-        arguments = "postedit", "rank", folder / "in.csv", "--output", folder / "out.csv"
+        arguments = "postedit", "rank", folder / "in.csv", "--model", "crowd", "--output", folder / "out.csv"
         seconds.append(min(run_module(*arguments).seconds for _ in range(3)))
     one, many = seconds[1] - seconds[0], seconds[2] - seconds[0]
 
@@ -48,7 +48,11 @@ def rows(folder: Path) -> Iterator[list[object]]:
 
     peer = best_seconds(baseline, repeats=1)
     yield ["fit the logistic baseline to zaidan and rank it", f"{peer:.1f}", "–"]
-    yield ["`postedit rank` on zaidan, past start-up", f"{one:.1f}", f"{one / peer:.2f} × the baseline"]
+    yield [
+        "`postedit rank --model crowd` on zaidan, past start-up",
+        f"{one:.1f}",
+        f"{one / peer:.2f} × the baseline",
+    ]
     yield [f"the same on {COPIES} copies", f"{many:.1f}", f"{many / one:.1f} × one copy"]
 
 

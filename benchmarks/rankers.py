@@ -1,6 +1,7 @@
 """The corpora that rankers are measured on, and each ranker as a function from known pairs to preferences."""
 
 import collections
+import dataclasses
 import functools
 import re
 from collections.abc import Callable, Sequence
@@ -15,14 +16,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from benchmarks.common import data
-from configs.ranker import RankerConfig
-from corpora.ranking import judgements, trails
+from corpora.ranking import judgements, rankings, rules, trails
 from corpora.ranking.simulation import Crowd, simulate
 from corpora.ranking.trails import Sentence
 from corpora.splits import held_out
 from corpora.tagging.reading import read_corpus
 from trainers.ranker import fitting
 from trainers.ranker.judged_pairs import judged_pairs
+from trainers.ranker.starting import Start
 
 Matrices = Sequence[np.ndarray]
 """One [V, V] matrix for each sentence."""
@@ -52,10 +53,9 @@ def datasets() -> list[Dataset]:
     ]
 
 
-def siamese(
-    sentences: Sequence[Sentence], config: RankerConfig, given: fitting.Described | None = None
-) -> Method:
+def siamese(sentences: Sequence[Sentence], start: Start, given: fitting.Described | None = None) -> Method:
     """The best epoch is chosen on known pairs: those of whole sentences, if the test is on such."""
+    config = start.config
     described = given or fitting.describe_all(sentences, config)
 
     def method(known: Matrices) -> Matrices:
@@ -70,19 +70,25 @@ def siamese(
             units = train.sentence if all(whole) else pair
             hidden = held_out(list(map(str, units)), config.held_out, config.seed)
             train, dev = train.where(~hidden), train.where(hidden)
-        ranker, _ = fitting.fit(described, train, dev, config)
-        states = ranker.tower(ranker.steps(described))
-        first, second = (
-            _by_sentence(sentences, side(states).numpy())
-            for side in (ranker.head.as_first, ranker.head.as_second)
-        )
-        return [scipy.special.expit((a[:, None] + b).round(5)) for a, b in zip(first, second, strict=True)]
+        return fitting.preferences(fitting.fit(described, train, dev, start)[0], described, sentences)
 
     return method
 
 
+def completing(sentences: Sequence[Sentence], ranker: Method) -> Method:
+    """What `postedit rank` does with a ranker's answer, given one vote for each known pair."""
+
+    def completed(sentence: Sentence, wins: np.ndarray, preference: np.ndarray) -> np.ndarray:
+        voted = dataclasses.replace(sentence, quality=sentence.quality * np.nan, votes=wins.astype(np.int32))
+        scores = scipy.special.logit(preference.astype(float).clip(1e-7, 1 - 1e-7)).mean(axis=1)
+        answer = rankings.Prediction(scores, scores, scores, preference, rules.checked(sentence).faulty, ())
+        return by_scores(rankings.completed(voted, answer).score)
+
+    return lambda known: list(map(completed, sentences, known, ranker(known)))
+
+
 def later_wins(sentences: Sequence[Sentence]) -> Method:
-    return lambda _: [_preference(np.arange(len(sentence))) for sentence in sentences]
+    return lambda _: [by_scores(np.arange(len(sentence))) for sentence in sentences]
 
 
 def best_worker(sentences: Sequence[Sentence]) -> Method:
@@ -94,7 +100,7 @@ def best_worker(sentences: Sequence[Sentence]) -> Method:
             for worker, won, lost in zip(sentence.worker, wins.sum(axis=1), wins.sum(axis=0), strict=True):
                 record[worker] += (won, lost)
         return [
-            _preference(np.array([np.log(record[w][0] / record[w][1]) for w in s.worker])) for s in sentences
+            by_scores(np.array([np.log(record[w][0] / record[w][1]) for w in s.worker])) for s in sentences
         ]
 
     return method
@@ -103,12 +109,12 @@ def best_worker(sentences: Sequence[Sentence]) -> Method:
 def transitive_closure(known: Matrices) -> Matrices:
     """The paper's deterministic completion. An open pair goes to the version with more wins."""
     closed = [judgements.closure(wins) for wins in known]
-    return [np.where(c | c.T, c, _preference(c.sum(axis=1))) for c in closed]
+    return [np.where(c | c.T, c, by_scores(c.sum(axis=1))) for c in closed]
 
 
 def bradley_terry(known: Matrices) -> Matrices:
     """The weak prior keeps an unbeaten version's strength finite."""
-    return [_preference(judgements.bradley_terry(wins, np.zeros(len(wins)), 0.1)) for wins in known]
+    return [by_scores(judgements.bradley_terry(wins, np.zeros(len(wins)), 0.1)) for wins in known]
 
 
 def logistic(sentences: Sequence[Sentence]) -> Method:
@@ -123,7 +129,7 @@ def logistic(sentences: Sequence[Sentence]) -> Method:
         pairs = judged_pairs(sentences, known)
         model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=300)
         model.fit(features[pairs.first] - features[pairs.second], pairs.target > 0.5)
-        return list(map(_preference, _by_sentence(sentences, model.decision_function(features))))
+        return list(map(by_scores, _by_sentence(sentences, model.decision_function(features))))
 
     return method
 
@@ -149,7 +155,7 @@ def _trigrams(text: str) -> set[str]:
     return {text.lower()[i : i + 3] for i in range(len(text) - 2)}
 
 
-def _preference(scores: np.ndarray) -> np.ndarray:
+def by_scores(scores: np.ndarray) -> np.ndarray:
     return scipy.special.expit((scores[:, None] - scores).round(6))
 
 

@@ -5,6 +5,10 @@ from typing import Literal
 
 from configs.fields import seed_field, within
 
+# What a ranker that starts from another takes over from it.
+OF_THE_START = ("tower", "units", "antisymmetric", "history", "text", "times_and_ratings", "hter_from")
+_FROM_A_START: dict[str, object] = {"l2": 300.0, "tower_l2": 300.0, "learning_rate": 0.005}
+
 
 @dataclasses.dataclass(frozen=True)
 class RankerConfig:
@@ -22,8 +26,10 @@ class RankerConfig:
     text: bool = True
     workers: bool = True
     times_and_ratings: bool = True
-    # A tagger, whose predicted HTER is one more feature.
+    # A tagger, whose verdicts on a step are further features.
     hter_from: str = "none"
+    # A ranker, whose weights the training starts from and is drawn back to.
+    start_from: str = "none"
 
     epochs: int = within(15, 1)
     learning_rate: float = within(0.02, 1e-6, 1)
@@ -33,15 +39,23 @@ class RankerConfig:
     # "best" keeps the epoch with the lowest dev loss. "refit" trains once more, on the held-out part too.
     keep: Literal["best", "last", "refit"] = "refit"
 
+    @property
+    def has_rules(self) -> bool:
+        """Only the paper's networks, with their own head and features, have none."""
+        return self.antisymmetric or self.text
+
     def defaults_after(self, before: "RankerConfig") -> dict[str, object]:
-        """No setting of the ranker brings others with it."""
-        return {}
+        """A trained start is held to more firmly than zero is."""
+        return _FROM_A_START if self.start_from != "none" and before.start_from == "none" else {}
 
     def unread(self) -> dict[str, str]:
         """Maps each key that this model does not read to the setting that makes it so."""
+        unread = (
+            {} if self.start_from == "none" else dict.fromkeys(OF_THE_START, f"start_from={self.start_from}")
+        )
         if self.tower != "residual_lstm":
-            return {"worker_l2": f"tower={self.tower}"}
-        return {} if self.workers else {"worker_l2": "workers=false"}
+            return unread | {"worker_l2": f"tower={self.tower}"}
+        return unread if self.workers else unread | {"worker_l2": "workers=false"}
 
 
 _PAPER = RankerConfig(

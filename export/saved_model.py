@@ -4,8 +4,9 @@ import dataclasses
 import importlib.metadata
 import json
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import keras
 import numpy as np
@@ -16,8 +17,23 @@ from configs.limits import FORMAT_VERSION
 from corpora import trained_on
 from export.signatures import LiveModel
 from models.pretrained_tagger.sentence_pieces import SentencePieceCutter
+from models.pretrained_tagger.transformer import Transformer
 from serving.locations import MODEL_CARD, TRAINED_ON, WARM_UP
 from serving.runners import tensors
+
+
+class _EncoderApart(tf.train.experimental.ShardingCallback):
+    """Gives a pretrained encoder a file of its own, which is then the same in every model that holds it."""
+
+    description = "the encoder, and the rest"
+
+    def __call__(self, tensors: Sequence[tf.train.experimental.ShardableTensor]) -> list[dict[str, Any]]:
+        encoder: dict[str, Any] = {}
+        rest: dict[str, Any] = {}
+        for one in tensors:
+            shard = encoder if one.checkpoint_key.startswith("encoder/") else rest
+            shard[one.checkpoint_key] = {one.slice_spec: one.tensor}
+        return [shard for shard in (encoder, rest) if shard]
 
 
 def write_saved_model(
@@ -30,13 +46,18 @@ def write_saved_model(
     signatures = {name: function.get_concrete_function() for name, function in live.functions.items()}
     # A bare module stores each weight once. Tracking Keras's wrappers instead breaks TF Serving's loader.
     module = tf.Module()
-    module.weights = list({id(v): v for function in signatures.values() for v in function.variables}.values())
+    used = {id(v): v for function in signatures.values() for v in function.variables}
     layers = [
         *live.model.layers,
         *(inner for layer in live.model.layers for inner in getattr(layer, "layers", ())),
     ]
+    encoder = (weight.value for layer in layers if isinstance(layer, Transformer) for weight in layer.weights)
+    module.encoder = [used.pop(id(variable)) for variable in encoder if id(variable) in used]
+    module.weights = list(used.values())
     module.tokenizers = [layer.tokenizer for layer in layers if isinstance(layer, SentencePieceCutter)]
-    options = tf.saved_model.SaveOptions(experimental_custom_gradients=False)
+    options = tf.saved_model.SaveOptions(
+        experimental_custom_gradients=False, experimental_sharding_callback=_EncoderApart()
+    )
     tf.saved_model.save(module, str(path), signatures, options)
     (path / WARM_UP).parent.mkdir(exist_ok=True)
     with tf.io.TFRecordWriter(str(path / WARM_UP)) as writer:

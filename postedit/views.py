@@ -77,12 +77,14 @@ def show_rankings(sentences: Iterable[Sentence], ranked: pd.DataFrame) -> None:
     console = Console(soft_wrap=True)
     for sentence in sentences:
         console.print(_plain(f"{sentence.id}  {sentence.source}", "dim"))
-        rank, score, duplicate = (
+        rank, score, duplicate, reason = (
             ranked[name].to_numpy()[sentence.rows]
-            for name in ("predicted_rank", "predicted_score", "duplicate")
+            for name in ("predicted_rank", "predicted_score", "duplicate", "rank_reason")
         )
         for i in np.argsort(rank):
-            notes = ", ".join(filter(None, [sentence.worker[i], "duplicate" if duplicate[i] else ""]))
+            notes = ", ".join(
+                filter(None, [sentence.worker[i], "duplicate" if duplicate[i] else "", reason[i]])
+            )
             line = _plain(
                 f"{rank[i]:>3}. {score[i]:+.2f}  {sentence.text[i]}", "green" if rank[i] == 1 else ""
             )

@@ -4,11 +4,14 @@ import json
 from pathlib import Path
 
 from configs.errors import UserError
-from configs.loading import check_format
+from configs.loading import check_format, read_settings
 
 PRESETS = Path(__file__).with_name("presets")
-DEFAULT_RANKER, DEFAULT_TAGGER = "crowd", "multilingual"
+DEFAULT_RANKER, DEFAULT_TAGGER = "multilingual-ranker", "multilingual"
+# The ranker that needs no download.
+SMALL_RANKER = "crowd"
 ADAPTER = "adapter.safetensors"
+ENCODER_WEIGHTS = "variables/variables.data-00000-of-00002"
 WARM_UP = "assets.extra/tf_serving_warmup_requests"
 TRAINED_ON = "assets.extra/trained_on.hashes"
 MODEL_CARD = "assets.extra/model_card.json"
@@ -36,6 +39,12 @@ def folder(model: str | Path) -> Path:
 
         return cached_run(path.absolute())
     return path
+
+
+def tagger_of(folder: Path) -> Path | None:
+    """Returns the tagger's preset, if `folder` holds the adapter of a ranker."""
+    name = (folder / ADAPTER).exists() and read_settings(folder / "config.yaml").get("hter_from")
+    return PRESETS / name if name else None
 
 
 def is_remote(model: str | Path) -> bool:

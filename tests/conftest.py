@@ -112,6 +112,9 @@ def runs(shared_folder, crowd_file, request):
             **request.getfixturevalue("tiny_encoder"),
         ),
         "ranker": lambda out: postedit.train_ranker(crowd_file, out, epochs=3),
+        "reading_ranker": lambda out: postedit.train_ranker(
+            crowd_file, out, hter_from=run("encoder"), workers=False, epochs=1, keep="last"
+        ),
         "paper_lstm": lambda out: postedit.train_ranker(crowd_file, out, config="paper_lstm", epochs=3),
         "paper_dnn": lambda out: postedit.train_ranker(crowd_file, out, config="paper_dnn", epochs=3),
     }

@@ -1,7 +1,6 @@
 """Turns the ranker's answers into tables: every version, the best of each sentence, and the workers."""
 
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import scipy.sparse.linalg
 
 from configs.errors import UserError
 from corpora.ranking import judgements
+from corpora.ranking.rules import first_with_same_text
 from corpora.ranking.trails import Sentence, Trails
 from corpora.tables.table import canonical
 
@@ -23,33 +23,39 @@ class Prediction(NamedTuple):
     wins: np.ndarray  # [V]
     rank: np.ndarray  # [V]
     preference: np.ndarray  # [V, V]
+    faulty: np.ndarray  # [V]
+    reason: Sequence[str]  # [V]: a failed check or a major error, if any
 
 
 def completed(sentence: Sentence, prediction: Prediction) -> Prediction:
-    """Keeps what is judged, and lets the model fill in the rest.
+    """Keeps what is judged, for every copy of a judged text, and lets the model fill in the rest.
 
     The model's scores are dealt out again in the completed order, so that no column contradicts another.
     """
     if not judgements.known_wins(sentence).any():
         return prediction
-    predicted = prediction.preference > 0.5
-    if sentence.votes is not None:
-        # A vote also says something of the pairs that nobody voted on.
-        strength = judgements.bradley_terry(judgements.judgement_counts(sentence), prediction.score, 1.0)
-        predicted = strength[:, None] > strength + 1e-5
-    rank = judgements.completed_ranks(sentence, predicted)
+    first, candidate, judged = _candidates(sentence)
+    scores = np.bincount(candidate, prediction.score) / np.bincount(candidate)
+    place = np.argsort(judgements.completed_order(judged, scores, prediction.faulty[first]))[candidate]
     # The slope keeps the order strict where the model saw no difference.
-    scores = np.sort(prediction.score.astype(np.float64))[::-1] - 1e-5 * np.arange(len(rank))
-    return Prediction(scores[rank - 1], len(rank) - rank, rank, prediction.preference)
+    dealt = np.sort(scores)[::-1] - 1e-5 * np.arange(len(scores))
+    wins = (place[:, None] < place).sum(axis=1)
+    return prediction._replace(score=dealt[place], wins=wins, rank=judgements.ranks_by_wins(wins))
+
+
+def _candidates(sentence: Sentence) -> tuple[np.ndarray, np.ndarray, Sentence]:
+    """Returns the first version of each distinct text, each version's number among these, and their votes."""
+    first, candidate = np.unique(first_with_same_text(sentence), return_inverse=True)
+    return first, candidate, judgements.merged(sentence, candidate)
 
 
 def all_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
     """Returns the table that was read, with the columns that `postedit rank` adds."""
     size = len(trails.table.frame)
-    score, wins, rank, duplicate = (np.zeros(size, dtype) for dtype in (float, int, int, bool))
+    score, wins, rank, duplicate, reason = (np.zeros(size, kind) for kind in (float, int, int, bool, object))
     for sentence, prediction in zip(trails.sentences, predictions, strict=True):
         rows = sentence.rows
-        score[rows], wins[rows], rank[rows], _ = completed(sentence, prediction)
+        score[rows], wins[rows], rank[rows], *_, reason[rows] = completed(sentence, prediction)
         duplicate[rows] = first_with_same_text(sentence) != np.arange(len(sentence))
     # Adding zero turns -0.0 into 0.0.
     added = {
@@ -57,23 +63,22 @@ def all_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFr
         "wins": wins,
         "predicted_rank": rank,
         "duplicate": duplicate,
+        "rank_reason": reason,
     }
     return _with_columns(trails.table.frame, added)
 
 
+def renamed_columns(columns: Iterable[str], added: Collection[str]) -> dict[str, str | None]:
+    """Maps each column that has the name of an added one to a new name, or to None if a ranking left it."""
+    clashes = [name for name in columns if canonical(name) in added]
+    is_earlier = set(added) - {"rank_reason"} <= set(map(canonical, clashes))
+    return {name: None if is_earlier else f"input_{name}" for name in clashes}
+
+
 def _with_columns(frame: pd.DataFrame, added: Mapping[str, np.ndarray]) -> pd.DataFrame:
-    """Replaces the columns that an earlier ranking left. A user's own column of such a name is renamed."""
-    clashes = {name: f"input_{name}" for name in frame.columns if canonical(name) in added}
-    kept = frame.drop(columns=list(clashes)) if len(clashes) == len(added) else frame.rename(columns=clashes)
-    return kept.assign(**added)
-
-
-def first_with_same_text(sentence: Sentence) -> np.ndarray:
-    """Returns for each version the earliest one [V] that reads the same, which may be itself."""
-    seen: dict[str, int] = {}
-    return np.array(
-        [seen.setdefault(unicodedata.normalize("NFC", t).strip(), i) for i, t in enumerate(sentence.text)]
-    )
+    renamed = renamed_columns(frame.columns, added)
+    kept = frame.drop(columns=[name for name, new in renamed.items() if new is None])
+    return kept.rename(columns=renamed).assign(**added)
 
 
 def best_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
@@ -96,12 +101,14 @@ def best_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataF
 
 
 def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: int) -> float:
-    if judgements.expert_wins(sentence)[best, rival]:
-        return 1.0
     predicted = (float(preference[best, rival]) + 1 - float(preference[rival, best])) / 2
-    won, lost = (
-        (0, 0) if sentence.votes is None else (sentence.votes[best, rival], sentence.votes[rival, best])
-    )
+    if sentence.votes is None and np.isnan(sentence.quality).all():
+        return predicted
+    _, candidate, judged = _candidates(sentence)
+    pair = candidate[best], candidate[rival]
+    if judgements.expert_wins(judged)[pair]:
+        return 1.0
+    won, lost = (0, 0) if judged.votes is None else (judged.votes[pair], judged.votes.T[pair])
     # The model's opinion counts as two votes.
     return (won + 2 * predicted) / (won + lost + 2)
 

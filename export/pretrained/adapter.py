@@ -28,7 +28,7 @@ def read_tagger(name: str | Path) -> PretrainedTagger:
         model := keras.saving.load_model(folder / "model.keras"), PretrainedTagger
     ):
         return model
-    if not (folder / locations.ADAPTER).exists():
+    if not (folder / locations.ADAPTER).exists() or locations.tagger_of(folder):
         raise UserError(f"{name}: has no pretrained encoder. Give a RUN that --config encoder trained.")
     model = on_backbone(loading.resolve(tagger.NAMED, folder / "config.yaml"))
     with safetensors.safe_open(folder / locations.ADAPTER, "np") as file:
@@ -57,15 +57,23 @@ def assign(model: PretrainedTagger, values: Mapping[str, np.ndarray]) -> None:
 
 
 def write_preset(run: Path, preset: Path) -> None:
-    """Stores a RUN's adapter, mostly in half precision, with its config and what its model card needs."""
-    model, export = read_tagger(run), locations.saved_model(run)
+    """Stores a tagger's adapter, mostly in half precision."""
+    model = read_tagger(run)
     values = {
         name: v.astype(np.float16) if v.size > _LARGE else v for name, v in learned_values(model).items()
     }
     described = {"backbone_sha256": model.backbone_sha256, "finds_errors": json.dumps(model.finds_errors)}
+    write_adapter(
+        safetensors.numpy.save({k: np.asarray(v) for k, v in values.items()}, described), run, preset
+    )
+
+
+def write_adapter(adapter: bytes, run: Path, preset: Path) -> None:
+    """Stores the `adapter` of a RUN, with its config and what its model card needs."""
+    export = locations.saved_model(run)
     preset.mkdir(parents=True, exist_ok=True)
     with replacing(preset / locations.ADAPTER) as scratch:
-        scratch.write_bytes(safetensors.numpy.save({k: np.asarray(v) for k, v in values.items()}, described))
+        scratch.write_bytes(adapter)
     for path in (run / "config.yaml", export / locations.TRAINED_ON):
         shutil.copy(path, preset)
     card = json.loads((export / locations.MODEL_CARD).read_bytes())

@@ -22,13 +22,20 @@ FLAGS = flags.FlagValues()
 def assemble(preset: Path, run: Path) -> None:
     from corpora import trained_on
     from export.pretrained.adapter import read_tagger
+    from export.pretrained.ranker_adapter import read_ranker
     from export.saved_model import write_saved_model
     from export.signatures import LiveModel
 
-    model, card = read_tagger(preset), json.loads((preset / "card.json").read_bytes())
     run.mkdir(parents=True)
     shutil.copyfile(preset / "config.yaml", run / "config.yaml")
-    model.save(run / "model.keras")
+    if locations.tagger_of(preset):
+        # A model.keras would be another copy of the encoder.
+        model = read_ranker(preset)
+        shutil.copyfile(preset / locations.ADAPTER, run / locations.ADAPTER)
+    else:
+        model = read_tagger(preset)
+        model.save(run / "model.keras")
+    card = json.loads((preset / "card.json").read_bytes())
     rows = trained_on.read(preset / Path(locations.TRAINED_ON).name)
     write_saved_model(LiveModel(model), run / "export" / "1", card["data"], card["metrics"], rows)
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from configs.errors import UserError, first_line
 from corpora import trained_on
+from export.pretrained.ranker_adapter import read_ranker
 from export.release import base_path, comparison, data_files, validation
 from export.release.comparison import Tolerance
 from export.release.data_files import Files
@@ -39,7 +40,8 @@ def push(
         force: replaces a served version even where there is nothing to compare the two on.
     """
     folder = locations.folder(run)
-    if not (folder / "model.keras").exists() or not locations.versions(folder / "export"):
+    is_adapter = locations.tagger_of(folder) is not None
+    if not (is_adapter or (folder / "model.keras").exists()) or not locations.versions(folder / "export"):
         raise UserError(
             f"{run}: is not a finished RUN, with model.keras and an export. Give a trainer's --out."
         )
@@ -48,7 +50,9 @@ def push(
     export = locations.saved_model(folder)
     locations.check_card(export)
     try:
-        live = LiveModel(keras.saving.load_model(folder / "model.keras"))
+        live = LiveModel(
+            read_ranker(folder) if is_adapter else keras.saving.load_model(folder / "model.keras")
+        )
     except Exception as error:  # A damaged archive fails with whatever its first broken part raises.
         raise Refused(f"its model.keras cannot be loaded: {first_line(error)}") from error
     kind = KINDS[live.kind]

@@ -16,6 +16,7 @@ INPUTS = specs(
     parent=([None, None], tf.int32),
     **{name: ([None, None], dtype) for name, dtype in _STEP_TYPES.items()},
 )
+CHECKED_INPUTS = INPUTS | specs(faulty=([None, None], tf.int32))
 COMPARE_INPUTS = specs(
     source=([None], tf.string),
     first_count=([None], tf.int32),
@@ -44,10 +45,14 @@ def signatures(model: keras.Model) -> dict[str, Signature]:
         pair[f"{side}_count"] = np.array([count], dtype=np.int32)
         for name in _STEP_TYPES:
             pair[f"{side}_{name}"] = np.resize(sentences[name][0], (1, TRAIL_STEPS))
-    return {
+    found = {
         "serving_default": Signature(model, INPUTS, _sentences, sentences),
         "compare": Signature(model.compare, COMPARE_INPUTS, _two_trails, pair),
     }
+    if not model.is_version_1:
+        checked = sentences | {"faulty": np.zeros_like(sentences["parent"])}
+        found["checked"] = Signature(model, CHECKED_INPUTS, _sentences, checked)
+    return found
 
 
 def _sentences(inputs: Tensors) -> Tensors:

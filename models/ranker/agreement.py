@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from models.ranker.versions import Versions
-from models.text.hashing import joined, text_keys
+from models.text.hashing import count_in_group, joined, text_keys
 from models.text.words import Words
 
 _NAN = float("nan")
@@ -48,13 +48,6 @@ def agreement(versions: Versions, words: Words, with_history: bool) -> dict[str,
             )
         features |= {f"{kind}_{name}": values for name, values in found.items()}
     return features
-
-
-def count_in_group(keys: tf.Tensor, group: tf.Tensor, weights: tf.Tensor | None = None) -> tf.Tensor:
-    """Returns for each key how often it stands in its group, or the sum of the `weights` there."""
-    distinct, index = tf.unique(joined(keys, tf.cast(group, tf.int64)))
-    weights = tf.ones_like(index, tf.float32) if weights is None else weights
-    return tf.gather(tf.math.unsorted_segment_sum(weights, index, tf.size(distinct)), index)
 
 
 def _overlap(

@@ -7,14 +7,12 @@ from typing import Any
 import keras
 import tensorflow as tf
 
+from configs.limits import TRAIL_STEPS
 from configs.ranker import RankerConfig
-from models.ranker import siamese, versions
-from models.ranker.step_features import step_features
-from models.text.hashing import text_keys
+from models.ranker import order, siamese, verdicts, versions
+from models.ranker.description import Description, describe
 from models.text.table import Table
 
-# A logit this close to 0 is a draw, so that rounding cannot decide between equal versions.
-_DRAW = 1e-5
 _FURTHEST = 5.0
 
 
@@ -25,7 +23,8 @@ class Ranker(keras.Model):
     Args:
         features: how many step features `config` selects.
         workers: maps the key of each worker seen in training to a number from 1.
-        tagger: a trained one, which predicts each step's HTER and becomes part of this model.
+        tagger: a trained one, which judges each step and becomes part of this model.
+        is_version_1: such a ranker has no rules for copies and faults, and reads only HTER from a tagger.
 
     Example:
 
@@ -43,12 +42,15 @@ class Ranker(keras.Model):
         features: int,
         workers: Table,
         tagger: keras.Model | None = None,
+        is_version_1: bool = False,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.settings, self.workers, self.tagger = config, workers, tagger
+        self.is_version_1, self._judge = is_version_1, None
         if tagger is not None:
             tagger.trainable = False
+            self._judge = verdicts.judge_with(tagger, hter_only=is_version_1)
         # For each feature, and then for whether each is known. What never varied in training has scale 0.
         self.centre = self.add_weight((2 * features,), "zeros", trainable=False, name="centre")
         self.scale = self.add_weight((2 * features,), "zeros", trainable=False, name="scale")
@@ -63,7 +65,11 @@ class Ranker(keras.Model):
     def head(self) -> siamese.PairHead:
         return self.siamese.get_layer("head")
 
-    def steps(self, raw: Mapping[str, tf.Tensor]) -> list[tf.Tensor]:
+    def own_weights(self) -> list[keras.Variable]:
+        """Returns all but the tagger's."""
+        return [self.centre, self.scale, *self.workers.weights, *self.siamese.weights]
+
+    def steps(self, raw: Description) -> list[tf.Tensor]:
         """Turns what `describe` returned into the tower's inputs, with one trail for each version."""
         known = tf.math.is_finite(raw["features"])
         features = (
@@ -75,19 +81,39 @@ class Ranker(keras.Model):
         worker = tf.cast(self.workers(raw["worker"])[:, 0], tf.int32)
         return [tf.gather(features, raw["trail"]), tf.gather(worker, raw["trail"]), tf.identity(raw["mask"])]
 
+    def outputs_for(self, described: Description, shape: tf.Tensor) -> dict[str, tf.Tensor]:
+        """Ranks the versions of a batch whose padded `shape` is [B, V]."""
+
+        def padded(values: tf.Tensor) -> tf.Tensor:
+            return tf.tensor_scatter_nd_update(
+                tf.zeros(tf.concat([shape, tf.shape(values)[1:]], 0), values.dtype), described["cell"], values
+            )
+
+        first, faulty = described["first"], described["faulty"]
+        # A candidate has the mean state of its copies.
+        counted = tf.where(described["is_repeat"], -1, first)
+        states = self.tower(self.steps(described), training=False)
+        states = padded(tf.gather(tf.math.unsorted_segment_mean(states, counted, tf.size(first)), first))
+        real = padded(tf.ones_like(faulty))
+        logits = order.with_faulty_below(self.head(states[:, :, None], states[:, None]), padded(faulty), real)
+        outputs = order.rank_by_wins(logits, real, padded(tf.gather(described["cell"][:, 1], first)))
+        if not self.is_version_1:
+            outputs["faulty"] = padded(tf.cast(faulty, tf.int32))
+        return outputs | {name: padded(described[name]) for name in verdicts.REASONS if name in described}
+
     def call(self, inputs: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
-        flat = versions.from_sentences(inputs)
-        shape = tf.shape(inputs["text"])
-        states = self.tower(self.steps(describe(flat, self.settings, self.tagger)), training=False)
-        states = tf.scatter_nd(flat.cell, states, [shape[0], shape[1], states.shape[-1]])
-        logits = self.head(states[:, :, None], states[:, None])
-        return rank_by_wins(logits, tf.sequence_mask(inputs["count"], shape[1]))
+        return self.outputs_for(self._describe(versions.from_sentences(inputs)), tf.shape(inputs["text"]))
 
     def compare(self, inputs: Mapping[str, tf.Tensor]) -> dict[str, tf.Tensor]:
         flat, first, second = versions.from_two_trails(inputs)
-        steps = self.steps(describe(flat, self.settings, self.tagger))
-        trails = [tf.gather(values, last) for last in (first, second) for values in steps]
-        return {"probability": self.siamese(trails, training=False)}
+        shape = tf.stack([tf.size(first), 2 * TRAIL_STEPS])
+        pair = tf.concat([tf.gather(flat.cell, first), tf.gather(flat.cell, second)[:, 1:]], axis=1)
+        return {
+            "probability": tf.gather_nd(self.outputs_for(self._describe(flat), shape)["preference"], pair)
+        }
+
+    def _describe(self, flat: versions.Versions) -> Description:
+        return describe(flat, self.settings, self.settings.has_rules and not self.is_version_1, self._judge)
 
     def get_config(self) -> dict[str, Any]:
         return {
@@ -95,48 +121,11 @@ class Ranker(keras.Model):
             "features": self.centre.shape[0] // 2,
             "workers": self.workers.size,
             "tagger": keras.saving.serialize_keras_object(self.tagger),
+            "is_version_1": self.is_version_1,
         }
 
     @classmethod
     def from_config(cls, config: dict[str, Any]) -> "Ranker":
         tagger = keras.saving.deserialize_keras_object(config.get("tagger"))
-        return cls(RankerConfig(**config["config"]), config["features"], Table(config["workers"], 1), tagger)
-
-
-def describe(
-    flat: versions.Versions, config: RankerConfig, tagger: keras.Model | None = None
-) -> dict[str, tf.Tensor]:
-    """Returns all that needs no training, with a row for each version. Training caches this."""
-    trail, mask = flat.trails()
-    kept = slice(None) if config.history else slice(-1, None)
-    features = list(step_features(flat, config).values())
-    if tagger is not None:
-        features.append(
-            tagger.call({"source": tf.gather(flat.source, flat.row), "translation": flat.text})["hter"]
-        )
-    return {
-        "features": tf.stack(features, axis=1),
-        "worker": text_keys(flat.worker),
-        "trail": trail[:, kept],
-        "mask": mask[:, kept],
-    }
-
-
-def rank_by_wins(logits: tf.Tensor, real: tf.Tensor) -> dict[str, tf.Tensor]:
-    """Turns the logits [B, V, V] of all pairs into the signature's outputs, which are 0 at padding."""
-    pair = real[:, :, None] & real[:, None, :]
-    position = tf.range(tf.shape(real)[1])
-    other = pair & (position[:, None] != position)
-    logits = tf.where(other & (tf.abs(logits) > _DRAW), logits, 0.0)
-    wins = tf.reduce_sum(tf.cast(logits > 0, tf.int32), axis=2)
-    ours, theirs = wins[:, :, None], wins[:, None, :]
-    ahead = pair & ((theirs > ours) | ((theirs == ours) & (position > position[:, None])))
-    count = tf.maximum(tf.reduce_sum(tf.cast(real, tf.float32), axis=1, keepdims=True), 1)
-    # Summed in double precision, so that the amount of padding cannot show in the result.
-    margin = tf.reduce_sum(tf.cast(logits - tf.linalg.matrix_transpose(logits), tf.float64), axis=2)
-    return {
-        "score": tf.cast(margin, tf.float32) / (2 * count),
-        "wins": wins,
-        "rank": tf.where(real, 1 + tf.reduce_sum(tf.cast(ahead, tf.int32), axis=2), 0),
-        "preference": tf.where(pair, tf.sigmoid(logits), 0.0),
-    }
+        settings, workers = RankerConfig(**config["config"]), Table(config["workers"], 1)
+        return cls(settings, config["features"], workers, tagger, config.get("is_version_1", True))

@@ -3,9 +3,9 @@
 import tensorflow as tf
 
 from configs.ranker import RankerConfig
-from models.ranker.agreement import agreement, count_in_group
+from models.ranker.agreement import agreement
 from models.ranker.versions import Versions
-from models.text.hashing import text_keys
+from models.text.hashing import count_in_group, text_keys
 from models.text.words import Words, split_words
 
 _NAN = float("nan")

@@ -7,6 +7,7 @@ import tensorflow as tf
 
 from configs.limits import TRAIL_STEPS
 from corpora.ranking import ancestry
+from models.ranker import faults
 
 STEP_INPUTS = ("text", "worker", "seconds", "peer_rating")
 
@@ -22,10 +23,16 @@ class Versions(NamedTuple):
     worker: tf.Tensor
     seconds: tf.Tensor
     peer_rating: tf.Tensor
+    faulty: tf.Tensor  # [N]: whether it fails a decisive check
 
     @property
     def is_root(self) -> tf.Tensor:
         return self.parent == tf.range(tf.size(self.parent))
+
+    def only(self, kept: tf.Tensor, parent: tf.Tensor) -> "Versions":
+        """Returns the versions at `kept` [M]. `parent` [N] counts among those."""
+        _, *columns = self._replace(parent=parent)
+        return Versions(self.source, *(tf.gather(column, kept) for column in columns))
 
     def sentence_sum(self, values: tf.Tensor) -> tf.Tensor:
         """Returns for each version the sum of `values` [N] over its sentence."""
@@ -48,7 +55,7 @@ class Versions(NamedTuple):
 
 
 def from_sentences(inputs: Mapping[str, tf.Tensor]) -> Versions:
-    """Reads the inputs of `serving_default`."""
+    """Reads the inputs of `serving_default` or of `checked`."""
     return _flatten(inputs, tf.sequence_mask(inputs["count"], tf.shape(inputs["text"])[1]))[0]
 
 
@@ -91,5 +98,9 @@ def _flatten(inputs: Mapping[str, tf.Tensor], mask: tf.Tensor) -> tuple[Versions
     row, column = tf.unstack(cell, num=2, axis=1)
     parent = tf.gather_nd(inputs["parent"], cell)
     parent = tf.gather_nd(index, tf.stack([row, tf.where(parent < 0, column, parent)], axis=1))
-    steps = (tf.gather_nd(inputs[name], cell) for name in STEP_INPUTS)
-    return Versions(inputs["source"], cell, row, parent, *steps), index
+    steps = {name: tf.gather_nd(inputs[name], cell) for name in STEP_INPUTS}
+    if "faulty" in inputs:
+        faulty = tf.gather_nd(inputs["faulty"], cell) != 0
+    else:
+        faulty = faults.faulty(tf.gather(inputs["source"], row), steps["text"])
+    return Versions(inputs["source"], cell, row, parent, **steps, faulty=faulty), index

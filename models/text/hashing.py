@@ -21,6 +21,19 @@ def joined(first: tf.Tensor, second: tf.Tensor) -> tf.Tensor:
     return first * np.int64(salt("pair")) + second
 
 
+def first_with_key(keys: tf.Tensor) -> tf.Tensor:
+    """Returns for each key [N] the place where it first stands."""
+    distinct, index = tf.unique(keys)
+    return tf.gather(tf.math.unsorted_segment_min(tf.range(tf.size(keys)), index, tf.size(distinct)), index)
+
+
+def count_in_group(keys: tf.Tensor, group: tf.Tensor, weights: tf.Tensor | None = None) -> tf.Tensor:
+    """Returns for each key how often it stands in its group, or the sum of the `weights` there."""
+    distinct, index = tf.unique(joined(keys, tf.cast(group, tf.int64)))
+    weights = tf.ones_like(index, tf.float32) if weights is None else weights
+    return tf.gather(tf.math.unsorted_segment_sum(weights, index, tf.size(distinct)), index)
+
+
 def template_keys(columns: Mapping[str, tf.Tensor], templates: Sequence[str]) -> tf.Tensor:
     """Returns keys [N, len(templates)]. A template names the `columns` [N] that it joins, such as "a b"."""
     keys = []

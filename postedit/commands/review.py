@@ -24,7 +24,7 @@ flags.DEFINE_string("host", "127.0.0.1", "The address to listen on.", flag_value
 flags.DEFINE_multi_string(
     "public_host", [], "A name or an address that others reach it under. Repeatable.", flag_values=FLAGS
 )
-flags.DEFINE_string("ranker", locations.DEFAULT_RANKER, f"A ranker: {command_line.MODEL}.", flag_values=FLAGS)
+flags.DEFINE_string("ranker", locations.SMALL_RANKER, f"A ranker: {command_line.MODEL}.", flag_values=FLAGS)
 settings.define(FLAGS)
 
 _GRACE_SECONDS = 5

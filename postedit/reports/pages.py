@@ -16,7 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from configs.limits import LIKELY_WRONG
 from corpora.checks import patterns
 from corpora.files import replacing
-from corpora.ranking.rankings import first_with_same_text
+from corpora.ranking.rules import first_with_same_text
 from corpora.ranking.trails import Sentence
 from corpora.tagging.segments import Reviewed, Tagged
 from corpora.text import UNSPACED
@@ -74,12 +74,14 @@ def _marks(record: Tagged, side: str) -> list[marks.Mark]:
 
 def write_rankings(sentences: Sequence[Sentence], ranked: pd.DataFrame, name: str, path: Path) -> None:
     """`ranked` is the table that `postedit rank` writes."""
-    ranks, scores = (ranked[column].to_numpy() for column in ("predicted_rank", "predicted_score"))
-    rows = [ranking_row(s, ranks[s.rows].tolist(), scores[s.rows].tolist()) for s in sentences]
+    columns = [ranked[name].to_numpy() for name in ("predicted_rank", "predicted_score", "rank_reason")]
+    rows = [ranking_row(s, *(column[s.rows].tolist() for column in columns)) for s in sentences]
     _write("rank", name, {"rows": rows}, path)
 
 
-def ranking_row(sentence: Sentence, ranks: Sequence[int], scores: Sequence[float]) -> dict[str, Any]:
+def ranking_row(
+    sentence: Sentence, ranks: Sequence[int], scores: Sequence[float], reasons: Sequence[str] = ()
+) -> dict[str, Any]:
     """Returns what `tree` in the pages' script takes."""
     first, parent = first_with_same_text(sentence).tolist(), sentence.parent.tolist()
     versions = [
@@ -91,6 +93,7 @@ def ranking_row(sentence: Sentence, ranks: Sequence[int], scores: Sequence[float
             "rank": ranks[i],
             "score": scores[i],
             "duplicate": first[i] != i,
+            "reason": reasons[i] if reasons else "",
             "text": changed_text(sentence.text[parent[i] if parent[i] >= 0 else i], sentence.text[i]),
         }
         for i, depth in _depth_first(sentence.parent)

@@ -22,6 +22,7 @@ _RANKED = {
     "wins": pa.int64(),
     "predicted_rank": pa.int64(),
     "duplicate": pa.bool_(),
+    "rank_reason": pa.string(),
 }
 
 
@@ -56,8 +57,8 @@ def schema(job: Job) -> pa.Schema:
         for key in (key for row in first if not row.fault for key in row.cells):
             kinds[spellings.setdefault(canonical(key), key)] = pa.string()
         kinds[steps.OTHERS] = pa.string()
-    clashes = [name for name in kinds if canonical(name) in _RANKED]
-    renamed = {} if len(clashes) == len(_RANKED) else {f"input_{name}": kinds[name] for name in clashes}
+    clashes = rankings.renamed_columns(kinds, _RANKED)
+    renamed = {new: kinds[name] for name, new in clashes.items() if new}
     return pa.schema({name: kind for name, kind in kinds.items() if name not in clashes} | renamed | _RANKED)
 
 

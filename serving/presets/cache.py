@@ -1,5 +1,7 @@
 """Keeps the whole RUN of a preset that ships as an adapter, in the user's cache folder."""
 
+import contextlib
+import filecmp
 import hashlib
 import logging
 import os
@@ -47,7 +49,8 @@ def place(preset: Path) -> Path:
         )
         for path in _ROOT.glob(pattern)
     )
-    for path in [*sorted(preset.glob("*.*")), *sorted(code)]:
+    adapters = filter(None, [preset, locations.tagger_of(preset)])
+    for path in [*(path for folder in adapters for path in sorted(folder.glob("*.*"))), *sorted(code)]:
         digest.update(path.read_bytes())
     return Path(locations.cache_folder(), "presets", f"{preset.name}-{digest.hexdigest()[:12]}")
 
@@ -84,8 +87,20 @@ def _build(preset: Path, run: Path) -> None:
                 f"{preset.name}: setting it up ended with status {done.returncode}. It needs 4 GB of memory."
             )
             raise UserError(done.stdout.strip() or ended)
+        _share_encoder(partial)
         (partial / _LISTING).write_text(_listing(partial), encoding="utf-8")
         flush(partial)
         partial.rename(run)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+def _share_encoder(run: Path) -> None:
+    """Presets with the same encoder keep one file of it, where the file system has hard links."""
+    ours = run / "export" / "1" / locations.ENCODER_WEIGHTS
+    for theirs in run.parent.glob(f"*/export/1/{locations.ENCODER_WEIGHTS}"):
+        with contextlib.suppress(OSError):
+            if theirs != ours and filecmp.cmp(ours, theirs, shallow=False):
+                (run / "link").hardlink_to(theirs)
+                (run / "link").replace(ours)
+                return

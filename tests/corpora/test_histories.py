@@ -32,7 +32,7 @@ def test_weblate_changes(samples):
 
 def test_an_import_is_ranked_with_its_duplicates_marked(samples, command, tmp_path):
     command("import", samples / "weblate.json", samples / "job.xlf", "--output", tmp_path / "trails.xlsx")
-    ranked = pd.read_csv(io.StringIO(command("rank", tmp_path / "trails.xlsx").out))
+    ranked = pd.read_csv(io.StringIO(command("rank", tmp_path / "trails.xlsx", "--model", "crowd").out))
     assert ranked[ranked.duplicate].origin.tolist() == ["suggestion"]
     assert ranked[ranked.unit == "13[1]"].source.tolist() == ["files"] * 2
 

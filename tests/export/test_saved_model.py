@@ -38,10 +38,8 @@ def test_the_export_matches_the_reloaded_keras_model_in_a_fresh_process(name, ru
             names |= {"source_severity", "source_word_error_probability"}
         assert outputs == {"serving_default": names, "tokenized": names}
     else:
-        assert outputs == {
-            "serving_default": {"score", "wins", "rank", "preference"},
-            "compare": {"probability"},
-        }
+        names = {"score", "wins", "rank", "preference", "faulty"}
+        assert outputs == {"serving_default": names, "checked": names, "compare": {"probability"}}
 
 
 def test_each_weight_is_stored_once_and_no_text_is(runs):

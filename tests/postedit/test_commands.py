@@ -82,7 +82,7 @@ def test_a_terminal_gets_a_readable_view_in_which_text_stays_text(runs, command,
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "[Akte]" in command("tag", path, "--model", runs("tagger")).out
     for flags in ([], ["--best"]):
-        shown = command("rank", path, *flags).out
+        shown = command("rank", path, "--model", "crowd", *flags).out
         assert "[bold]a" in shown and "\x1b[2J" not in shown
 
 
@@ -94,7 +94,7 @@ def test_rank_keeps_every_row_and_column_and_every_judgement(runs, command, crow
     frame.to_csv(tmp_path / "in.csv", index=False)
     out = command("rank", tmp_path / "in.csv", "--model", runs("ranker")).out
     ranked = pd.read_csv(io.StringIO(out), dtype=str, keep_default_na=False)
-    assert list(ranked) == [*frame, "predicted_score", "wins", "predicted_rank", "duplicate"]
+    assert list(ranked) == [*frame, "predicted_score", "wins", "predicted_rank", "duplicate", "rank_reason"]
     assert ranked[list(frame)].to_numpy().tolist() == frame.to_numpy().tolist()
     for _, sentence in ranked.astype({"rank": int, "predicted_rank": int}).groupby("sentence_id"):
         assert sentence.sort_values("predicted_rank")["rank"].is_monotonic_increasing
@@ -112,7 +112,7 @@ def test_the_preset_needs_only_text(command, write):
         "sentence_id,source,text,parent_id\n"
         + "".join(f"1,Die Datei ließ sich nicht öffnen.,{t},\n" for t in texts),
     )
-    ranked = pd.read_csv(io.StringIO(command("rank", path).out))
+    ranked = pd.read_csv(io.StringIO(command("rank", path, "--model", "crowd").out))
     assert ranked.predicted_rank[1] == 4 and ranked.duplicate.tolist() == [False, False, False, True]
 
 

@@ -86,6 +86,8 @@ def test_a_ranking_is_a_tree_with_differences_and_a_winner(opened, command, writ
     command(
         "rank",
         write("a.csv", f"sentence_id,source,translation_id,parent_id,text\n{text}"),
+        "--model",
+        "crowd",
         "--output",
         tmp_path / "review.html",
     )

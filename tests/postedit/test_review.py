@@ -64,7 +64,9 @@ def test_a_review_table_reads_back_and_holds_no_formula(ending, runs, command, w
 
 def test_trails_may_have_their_own_column_names(command, write):
     path = write("a.csv", "Key;Source;Text;Target\n1;s;ignored;The file.\n1;s;ignored;the fiel\n")
-    out = command("rank", path, "--column", "sentence_id=Key", "--column", "text=Target").out
+    out = command(
+        "rank", path, "--model", "crowd", "--column", "sentence_id=Key", "--column", "text=Target"
+    ).out
     assert pd.read_csv(io.StringIO(out))[["Target", "duplicate"]].to_numpy().tolist() == [
         ["The file.", False],
         ["the fiel", False],

@@ -99,7 +99,7 @@ def test_versions_are_grouped_across_files_and_blocks(ending, crowd_file, comman
         tmp_path / f"out{ending}",
     )
     assert json.loads(done.out) == {"read": 92, "written": 90, "rejected": 2}
-    command("rank", tmp_path / "whole.jsonl", "--output", tmp_path / "ranked.jsonl")
+    command("rank", tmp_path / "whole.jsonl", "--model", "crowd", "--output", tmp_path / "ranked.jsonl")
     ours = (
         shards(tmp_path, "out-*")
         if ending == ".jsonl"

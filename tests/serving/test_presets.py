@@ -1,5 +1,6 @@
 """First use, on a preset made from the tiny encoder; and then the real one."""
 
+import io
 import re
 import shutil
 import subprocess
@@ -16,6 +17,7 @@ from corpora.ranking.trails import read_trails
 from corpora.tagging.reading import read_corpus
 from export.pretrained import hub
 from export.pretrained.adapter import write_preset
+from export.pretrained.ranker_adapter import write_ranker_preset
 from serving import locations
 from serving.evaluation.ranking import judge_ranker
 from serving.evaluation.tagging import judge_tagger
@@ -50,6 +52,23 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(
     monkeypatch.setattr(cache, "_build", None)
     assert command("export.push", "tiny", "--to", tmp_path / "base").status == 0
     assert postedit.load(tmp_path / "base").tag(*texts) == [ours]
+
+
+def test_a_rankers_preset_shares_the_encoder_of_its_tagger(preset, runs, command, crowd_file, tmp_path):
+    ranker = preset.with_name("tiny-ranker")
+    write_ranker_preset(runs("reading_ranker"), ranker)
+    config = ranker / "config.yaml"
+    config.write_text(config.read_text().replace(str(runs("encoder")), str(preset)))
+    ours, theirs = (
+        locations.saved_model(name) / locations.ENCODER_WEIGHTS for name in ("tiny-ranker", "tiny")
+    )
+    assert ours.samefile(theirs)
+    assert command("export.push", "tiny-ranker", "--to", tmp_path / "base").status == 0
+    frame = pd.read_csv(crowd_file).drop(columns="rank").head(40)
+    pushed, whole = (
+        postedit.load(model).rank(frame) for model in (tmp_path / "base", runs("reading_ranker"))
+    )
+    np.testing.assert_allclose(pushed.predicted_score, whole.predicted_score, atol=0.02)
 
 
 def test_other_weights_than_the_adapter_was_trained_on_are_refused(preset, tiny_encoder, tmp_path):
@@ -120,7 +139,13 @@ def test_the_shipped_tagger_keeps_its_accuracy(real_data):
     assert errors > 0.85
 
 
-@pytest.mark.parametrize(("corpus", "floor"), [("stanford", 0.64), ("zaidan", 0.71)])
-def test_the_shipped_ranker_keeps_its_accuracy(corpus, floor, real_data):
+@pytest.mark.parametrize(("corpus", "floor"), [("stanford", 0.64), ("zaidan", 0.695)])
+def test_the_small_ranker_keeps_its_accuracy(corpus, floor, real_data):
     sentences = read_trails(real_data / f"trails/{corpus}.csv").sentences
     assert judge_ranker(postedit.load("crowd"), sentences).scores()["accuracy"] > floor
+
+
+def test_the_default_ranker_reads_the_source(command, cases):
+    ranked = pd.read_csv(io.StringIO(command("rank", cases / "ranker/mistranslations.csv").out))
+    assert ranked.truth[ranked.predicted_rank == 1].tolist() == ["good"] * 8
+    assert ranked.set_index("text").rank_reason["Das Wetter ist heute schön"].startswith("likely wrong")

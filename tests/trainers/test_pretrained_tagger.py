@@ -2,25 +2,20 @@ import dataclasses
 import json
 import shutil
 
-import keras
 import numpy as np
 import pytest
 from sklearn import metrics
 
 import postedit
 from configs import loading, tagger
-from corpora.ranking.trails import read_trails
 from corpora.tagging import labels
 from corpora.tagging.reading import read_corpus
 from export.pretrained.adapter import learned_values, read_tagger
 from export.pretrained.backbone import on_backbone
-from export.release import validation
-from export.signatures import LiveModel
 from models.text.words import split_texts
 from trainers.pretrained_tagger import adaptation, thresholds
 from trainers.pretrained_tagger.encoding import Encoder
 from trainers.pretrained_tagger.lessons import Treatment, lessons_of
-from trainers.ranker import fitting
 from trainers.tagging.classifier import Classifier
 
 
@@ -169,15 +164,3 @@ def test_a_tagger_learns_from_verdicts_alone(tiny_encoder, tokenized, write, tmp
         postedit.train_tagger(table, tmp_path / "small")
     settings = tiny_encoder | {"encoder_epochs": 6, "encoder_learning_rate": 0.005}
     assert postedit.train_tagger(table, tmp_path / "run", config="encoder", **settings)["dev"]["auc"] > 0.9
-
-
-def test_a_ranker_can_carry_a_tagger_for_its_hter(runs, crowd_file, tmp_path):
-    with pytest.raises(postedit.UserError, match="is no tagger"):
-        postedit.train_ranker(crowd_file, tmp_path, hter_from="crowd")
-    postedit.train_ranker(crowd_file, tmp_path, hter_from=runs("encoder"), epochs=1, keep="last")
-    ranker = keras.saving.load_model(tmp_path / "model.keras")
-    validation.validate(tmp_path / "export/1", LiveModel(ranker))
-    sentences = read_trails(crowd_file).sentences[:1]
-    feature = fitting.describe_all(sentences, ranker.settings, ranker.tagger)["features"][:, -1]
-    records = postedit.load(runs("encoder")).tag([sentences[0].source] * len(feature), sentences[0].text)
-    np.testing.assert_allclose(feature, [record["hter"] for record in records], atol=1e-5)

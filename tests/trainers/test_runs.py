@@ -27,6 +27,7 @@ from serving.clients.tagger import TaggerClient
 from serving.evaluation.ranking import judge_ranker
 from trainers.ranker import fitting
 from trainers.ranker.judged_pairs import judged_pairs
+from trainers.ranker.starting import Start
 from trainers.run import run_folder, stage
 from trainers.tagger import fit
 from trainers.tagging.preparation import prepare
@@ -171,7 +172,9 @@ def test_training_moves_every_weight_of_a_ranker_and_beats_the_later_version(nam
     )
     config = trained.settings
     stage.seed_everything(config.seed)
-    fresh = fitting.new_ranker(fitting.describe_all(sentences, config), judged_pairs(sentences), config)
+    fresh = fitting.new_ranker(
+        fitting.describe_all(sentences, config), judged_pairs(sentences), Start(config)
+    )
     for before, after in zip(fresh.trainable_weights, trained.trainable_weights, strict=True):
         assert before.shape == after.shape and not np.array_equal(before, after), before.path
     known = list(map(known_wins, sentences))

@@ -1,26 +1,33 @@
 """Fits a ranker to judged pairs."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import keras
 import numpy as np
 import pandas as pd
 import tensorflow as tf
+from tqdm import tqdm
 
 from configs.ranker import RankerConfig
-from corpora.ranking.trails import Sentence, as_tensors
-from export.signatures.ranker import INPUTS
+from corpora.ranking import rules
+from corpora.ranking.trails import Sentence
+from export.signatures.ranker import CHECKED_INPUTS
 from models.ranker import versions
-from models.ranker.model import Ranker, describe
+from models.ranker.description import describe
+from models.ranker.model import Ranker
+from models.ranker.verdicts import Judge
 from models.text.hashing import text_keys
 from models.text.table import Table
 from trainers.ranker.judged_pairs import Pairs
+from trainers.ranker.starting import Start, take_over
 from trainers.run.descent import Descent
 from trainers.run.stage import Stage, seed_everything
 
 _BATCH_SENTENCES = 128
+# A tagger needs far more memory, so it gets this much less at a time.
+_SLOWER = 8
 # A small corpus is passed over several times an epoch.
 _LEAST_STEPS = 20
 
@@ -28,28 +35,35 @@ Described = dict[str, np.ndarray]
 
 
 def describe_all(
-    sentences: Sequence[Sentence], config: RankerConfig, tagger: keras.Model | None = None
+    sentences: Sequence[Sentence], config: RankerConfig, judge: Judge | None = None
 ) -> Described:
-    """Runs the model's own feature functions, and returns a row for each version of each sentence."""
+    """Runs the model's own feature functions, and describes all the sentences as if they were one batch."""
     traced = tf.function(
-        lambda inputs: describe(versions.from_sentences(inputs), config, tagger),
-        [INPUTS],
+        lambda inputs: describe(versions.from_sentences(inputs), config, config.has_rules, judge),
+        [CHECKED_INPUTS],
         autograph=False,
     )
-    batches, offset = [], 0
-    for start in range(0, len(sentences), _BATCH_SENTENCES):
-        batch = {
-            k: v.numpy() for k, v in traced(as_tensors(sentences[start : start + _BATCH_SENTENCES])).items()
-        }
-        batches.append(batch | {"trail": batch["trail"] + offset})
-        offset += len(batch["trail"])
+    size = _BATCH_SENTENCES // (_SLOWER if judge else 1)
+    batches, steps, seen = [], 0, 0
+    for start in tqdm(range(0, len(sentences), size), "features", delay=5, disable=None, leave=False):
+        inputs = rules.as_checked_tensors(list(map(rules.checked, sentences[start : start + size])))
+        batch = {name: values.numpy() for name, values in traced(inputs).items()}
+        offsets = {"trail": steps, "first": seen, "cell": np.array([start, 0], np.int32)}
+        batches.append(batch | {name: batch[name] + offset for name, offset in offsets.items()})
+        steps, seen = steps + len(batch["features"]), seen + len(batch["trail"])
     return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}
 
 
-def new_ranker(
-    described: Described, pairs: Pairs, config: RankerConfig, tagger: keras.Model | None = None
-) -> Ranker:
+def preferences(ranker: Ranker, described: Described, sentences: Sequence[Sentence]) -> list[np.ndarray]:
+    """Returns what the ranker would answer [V, V] for each of the described sentences."""
+    shape = tf.constant([len(sentences), max(map(len, sentences))])
+    answer = ranker.outputs_for(described, shape)["preference"].numpy()
+    return [padded[: len(s), : len(s)] for padded, s in zip(answer, sentences, strict=True)]
+
+
+def new_ranker(described: Described, pairs: Pairs, start: Start) -> Ranker:
     """Takes the workers and the features' scales from the steps that training will see, and no others."""
+    config = start.config
     judged = np.unique(pairs.first)
     seen = np.unique(described["trail"][judged][described["mask"][judged]])
     workers = np.setdiff1d(described["worker"][seen], text_keys([""]).numpy()) if config.workers else seen[:0]
@@ -57,11 +71,13 @@ def new_ranker(
     features = np.ma.masked_invalid(described["features"][seen].astype(np.float64))
     columns = np.ma.concatenate([features, ~np.ma.getmaskarray(features)], axis=1)
     spread = columns.std(axis=0).filled(0)
-    ranker = Ranker(config, features.shape[1], table, tagger)
+    ranker = Ranker(config, features.shape[1], table, start.tagger)
     ranker.centre.assign(columns.mean(axis=0).filled(0))
     # A flag keeps its size, so that a rare one is not blown up.
     spread = np.where(spread < 1e-6, np.inf, np.where(np.arange(len(spread)) < features.shape[1], spread, 1))
     ranker.scale.assign(1 / spread)
+    if start.ranker is not None:
+        take_over(ranker, start.ranker)
     return ranker
 
 
@@ -69,14 +85,15 @@ def fit(
     described: Described,
     train: Pairs,
     dev: Pairs | None,
-    config: RankerConfig,
+    start: Start,
     folder: Path | None = None,
     name: str = "siamese",
-    tagger: keras.Model | None = None,
 ) -> tuple[Ranker, Stage]:
     """Trains a new ranker. A step encodes each trail of its batch once, and the head reads all the pairs."""
+    config = start.config
     seed_everything(config.seed)
-    ranker = new_ranker(described, train, config, tagger)
+    ranker = new_ranker(described, train, start)
+    penalty = _penalty(ranker, config)
     trails = [np.asarray(values) for values in ranker.steps(described)]
     specs = [
         [tf.TensorSpec(tensor.shape, tensor.dtype) for tensor in ranker.tower.inputs],
@@ -101,13 +118,13 @@ def fit(
 
     descent = Descent(
         keras.optimizers.Adam(config.learning_rate),
-        ranker.trainable_variables,
+        ranker.siamese.trainable_variables,
         loss,
         [*specs, *[tf.TensorSpec([None])] * 2],
-        lambda: _penalty(ranker, config) / train.weight.sum(),
+        lambda: penalty() / train.weight.sum(),
     )
     state = {"siamese": ranker.siamese, "optimizer": descent.optimizer}
-    stage = Stage(folder, name, config.epochs, state, ranker.trainable_variables)
+    stage = Stage(folder, name, config.epochs, state, ranker.siamese.trainable_variables)
     for epoch in stage.remaining():
         batches = list(_batches(train, np.random.default_rng([config.seed, epoch])))
         losses = []
@@ -122,13 +139,14 @@ def fit(
     return ranker, stage
 
 
-def _penalty(ranker: Ranker, config: RankerConfig) -> tf.Tensor:
-    """A Gaussian prior. It does not grow with the corpus, so it holds a small one back the most."""
+def _penalty(ranker: Ranker, config: RankerConfig) -> Callable[[], tf.Tensor]:
+    """A Gaussian prior, about zero or a trained start. It holds a small corpus back the most."""
     strengths = [(weight, config.l2) for weight in ranker.head.trainable_weights]
     for layer in ranker.tower.layers:
         strength = config.worker_l2 if layer.name == "workers" else config.tower_l2
         strengths += [(weight, strength) for weight in layer.trainable_weights]
-    return tf.add_n([strength * tf.nn.l2_loss(weight) for weight, strength in strengths])
+    priors = [(w, 0.0 if config.start_from == "none" else w.numpy(), strength) for w, strength in strengths]
+    return lambda: tf.add_n([strength * tf.nn.l2_loss(w - centre) for w, centre, strength in priors])
 
 
 def _batches(pairs: Pairs, rng: np.random.Generator) -> Iterator[np.ndarray]:

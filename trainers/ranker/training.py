@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import keras
 import numpy as np
 
 from configs.errors import UserError
@@ -16,12 +15,10 @@ from corpora.ranking.judgements import judgement_counts
 from corpora.ranking.trails import Sentence, Trails, texts_of
 from corpora.splits import held_out
 from export.signatures import LiveModel
-from models.pretrained_tagger import PretrainedTagger
-from models.tagger import Tagger
-from serving import locations
+from models.ranker.verdicts import judge_with
 from serving.clients.ranker import RankerClient
 from serving.evaluation import ranking
-from trainers.ranker import fitting
+from trainers.ranker import fitting, starting
 from trainers.ranker.judged_pairs import judged_pairs
 from trainers.run import results
 
@@ -46,39 +43,29 @@ def train_ranker(
         hidden = np.repeat([False, True], [len(sentences), len(unseen)])
         sentences += unseen
     data = {"train": trails.fingerprint()} | ({} if dev is None else {"dev": dev.fingerprint()})
-    tagger = None if config.hter_from == "none" else _tagger(config.hter_from)
+    start = starting.start_of(config)
 
     def trained(work: Path | None) -> results.Trained:
-        described, pairs = fitting.describe_all(sentences, config, tagger), judged_pairs(sentences)
+        described = fitting.describe_all(sentences, start.config, start.tagger and judge_with(start.tagger))
+        pairs = judged_pairs(sentences)
         in_dev = hidden[pairs.sentence]
-        ranker, stage = fitting.fit(
-            described, pairs.where(~in_dev), pairs.where(in_dev), config, work, tagger=tagger
-        )
+        ranker, stage = fitting.fit(described, pairs.where(~in_dev), pairs.where(in_dev), start, work)
         live = LiveModel(ranker)
         judged = ranking.judge_ranker(RankerClient(live), list(itertools.compress(sentences, hidden)))
         refit = config.keep == "refit" and dev is None
         if refit:
-            live = LiveModel(fitting.fit(described, pairs, None, config, work, "refit", tagger)[0])
+            live = LiveModel(fitting.fit(described, pairs, None, start, work, "refit")[0])
         metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
         learned = sentences if refit else itertools.compress(sentences, ~hidden)
-        return results.Trained(
-            live, metrics | {"epochs": stage.history}, trained_on.hashes(texts_of(learned))
-        )
+        rows = np.union1d(trained_on.hashes(texts_of(learned)), starting.rows_of_start(config))
+        return results.Trained(live, metrics | {"epochs": stage.history}, rows)
 
-    return results.write_run(out, config, data, overwrite, trained, files)
+    return results.write_run(out, start.config, data, overwrite, trained, files)
 
 
 def split_keys(sentences: Sequence[Sentence], split_by: str) -> list[str]:
     """Sentences with the same key stay on one side of every split."""
     return [s.document if split_by == "document" else " ".join(s.source.split()) for s in sentences]
-
-
-def _tagger(name: str) -> keras.Model:
-    path = locations.folder(name) / "model.keras"
-    model = keras.saving.load_model(path) if path.exists() else None
-    if not isinstance(model, Tagger | PretrainedTagger):
-        raise UserError(f"hter_from={name}: is no tagger. Give a tagger's RUN or preset.")
-    return model
 
 
 def _judged(trails: Trails) -> list[Sentence]:

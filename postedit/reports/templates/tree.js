@@ -10,7 +10,7 @@ function version(one) {
   const branch = element("div", "branch", element("span", "faint", one.parent ? "↳" : "•"), paragraph(one.text, "", change));
   branch.style.setProperty("--depth", Math.min(one.depth, DEEPEST));
   const name = `v${one.number}${one.parent ? `, edit of v${one.parent}` : ""}`;
-  const notes = [name, one.worker, one.duplicate && "duplicate"].filter(Boolean).join(" · ");
+  const notes = [name, one.worker, one.duplicate && "duplicate", one.reason].filter(Boolean).join(" · ");
   return element("div", one.rank === 1 ? "version best" : "version", rank, branch, element("p", "faint", notes));
 }
 

@@ -1,4 +1,4 @@
-format_version: 1
+format_version: 2
 seed: 0
 held_out: 0.1
 split_by: source
@@ -8,7 +8,9 @@ antisymmetric: true
 history: true
 text: true
 workers: false
-times_and_ratings: false
+times_and_ratings: true
+hter_from: none
+start_from: none
 epochs: 15
 learning_rate: 0.02
 l2: 5000.0

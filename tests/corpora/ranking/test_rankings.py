@@ -14,10 +14,11 @@ def read(**columns):
     return trails.from_frame(pd.DataFrame({"sentence_id": 1, "source": "s", **columns}))
 
 
-def predicted(scores):
+def predicted(scores, faulty=()):
     scores = np.array(scores, dtype=float)
     wins = (scores[:, None] > scores).sum(axis=1)
-    return rankings.Prediction(scores, wins, judgements.ranks_by_wins(wins), expit(scores[:, None] - scores))
+    ranks, faulty = judgements.ranks_by_wins(wins), np.isin(range(len(scores)), faulty)
+    return rankings.Prediction(scores, wins, ranks, expit(scores[:, None] - scores), faulty, [""] * len(wins))
 
 
 def test_the_later_version_wins_a_tie():
@@ -32,7 +33,7 @@ def test_closure_follows_chains_of_wins():
 @given(st.lists(st.tuples(st.none() | st.integers(1, 4), st.integers(-3, 3)), min_size=1, max_size=9))
 def test_no_column_contradicts_the_expert(versions):
     ranks, scores = zip(*versions, strict=True)
-    table = read(text=["t"] * len(ranks), rank=list(ranks))
+    table = read(text=list("abcdefghi"[: len(ranks)]), rank=list(ranks))
     columns = rankings.all_versions(table, [predicted(scores)])
     assert sorted(columns["predicted_rank"]) == list(range(1, len(ranks) + 1))
     for a, b in np.argwhere(judgements.expert_wins(table.sentences[0])):
@@ -66,6 +67,24 @@ def test_votes_lift_a_version_past_one_that_it_never_met():
     votes[0, 1] = 6
     sentence = dataclasses.replace(read(text=list("abc")).sentences[0], votes=votes)
     assert rankings.completed(sentence, predicted([0, 0, 0.3])).rank.tolist() == [1, 3, 2]
+
+
+def test_votes_on_one_copy_hold_for_the_others_but_lift_no_faulty_version():
+    votes = np.zeros((4, 4), dtype=np.int32)
+    votes[0, 1] = votes[3, 0] = 5
+    table = read(text=["a", "b", "b", ""])
+    table = dataclasses.replace(table, sentences=[dataclasses.replace(table.sentences[0], votes=votes)])
+    answer = predicted([0, 1, 1, -3], faulty=[3])
+    assert rankings.completed(table.sentences[0], answer).rank.tolist() == [1, 3, 2, 4]
+    assert rankings.best_versions(table, [answer]).confidence.tolist() == pytest.approx(
+        [(5 + 2 * expit(-1)) / 7]
+    )
+
+
+def test_the_columns_of_a_ranking_without_reasons_are_replaced():
+    earlier = {"predicted_score": 9, "wins": 9, "predicted_rank": 9, "duplicate": True}
+    ranked = rankings.all_versions(read(text=["a"], **earlier), [predicted([0])])
+    assert list(ranked)[3:] == [*earlier, "rank_reason"] and ranked.wins.tolist() == [0]
 
 
 def test_bradley_terry_recovers_the_strengths_behind_many_votes():
