@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import keras
 import tensorflow as tf
 
-from models.pretrained_tagger.decisions import MAJOR_ERROR
+from models.pretrained_tagger import MAJOR_ERROR
 from models.text.hashing import first_with_key, joined, text_keys
 
 Verdicts = dict[str, tf.Tensor]
