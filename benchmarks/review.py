@@ -57,7 +57,7 @@ def queue_rows() -> Iterator[list[str]]:
 def accuracy_curves() -> dict[str, np.ndarray]:
     """Returns the share of right winners after each further sentence that the simulated expert ranks.
 
-    A winner is right if the expert would put its text first. The shipped ranker never saw this dev set.
+    A winner is right if the expert would put its text first. `crowd` never saw this dev set.
     """
     frame = simulate(read_corpus("mlqe-pe/ro-en/dev"), Crowd(sentences=1000, ranked_share=1.0))
     unjudged = trails.from_frame(frame.drop(columns="rank"))

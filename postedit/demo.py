@@ -4,6 +4,8 @@ import itertools
 import re
 from pathlib import Path
 
+import pandas as pd
+
 from configs import ranker, tagger
 from configs.errors import UserError
 from corpora.ranking import rankings, trails
@@ -30,6 +32,17 @@ _PLAIN_ERRORS = [
     ("Close the window and restart the computer.", "Cierre la ventana."),
     ("Your changes could not be saved.", "Your changes could not be saved."),
 ]
+# Model-written: a word in the wrong sense, its mend, a careless edit and a broken placeholder.
+_HISTORY = {
+    "sentence_id": 1,
+    "source": "Do not delete the table %s.",
+    "text": [
+        "Löschen Sie den Tisch %s nicht.",
+        "Löschen Sie die Tabelle %s nicht.",
+        "Löschen Sie die Tabelle %s.",
+        "Löschen Sie die Tabelle nicht.",
+    ],
+}
 
 
 def corpora(data: str | None) -> tuple[Corpus, Corpus]:
@@ -50,6 +63,10 @@ def show_preset() -> None:
     try:
         with opening.load(name, TaggerClient) as client:
             views.show_tags(client.review(segments, tokenized=False))
+        views.heading(f"The {locations.DEFAULT_RANKER} preset orders four edits, each of the one before")
+        history = trails.from_frame(pd.DataFrame(_HISTORY))
+        with opening.load(locations.DEFAULT_RANKER, RankerClient) as ranking:
+            _show_rankings(ranking, history)
     except UserError as error:
         views.heading(f"Going on without it: {error}")
 
@@ -59,7 +76,7 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
     origin = "a small model-written corpus" if train.name == str(EXAMPLE) else train.name
     views.heading(f"Training the tagger on {origin}")
     scores = train_tagger([train], [dev], tagger.NAMED["default"], folder / "tagger")["dev"]
-    views.heading("Training the ranker on a simulated crowd that edits the same text")
+    views.heading("Training a small ranker, which compares no meanings, on a simulated crowd")
     scores |= train_ranker(crowd, None, ranker.NAMED["default"], folder / "ranker")["dev"]
     with Server(
         [model_config.model_entry(name, folder / name / "export") for name in ("tagger", "ranker")]
@@ -76,6 +93,8 @@ def play(train: Corpus, dev: Corpus, folder: Path) -> None:
                 [s for s in dev.segments if s.post_edit not in (None, s.translation)] or dev.segments
             )
             fresh = trails.from_frame(simulate(flawed, Crowd(_SHOWN_SENTENCES, ranked_share=0.0)))
-            views.show_rankings(
-                fresh.sentences, rankings.all_versions(fresh, ranking.predict(fresh.sentences))
-            )
+            _show_rankings(ranking, fresh)
+
+
+def _show_rankings(client: RankerClient, read: trails.Trails) -> None:
+    views.show_rankings(read.sentences, rankings.all_versions(read, client.predict(read.sentences)))
