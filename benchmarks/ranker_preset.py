@@ -43,6 +43,7 @@ class Measured(NamedTuple):
 
 def measured(dataset: Dataset, start: starting.Start) -> Measured:
     """The tagger takes nearly all the time, so it reads each text once for all the tables."""
+    assert start.ranker
     judge = _of_judged_trails(judge_with(start.tagger), dataset.sentences)
     described = fitting.describe_all(dataset.sentences, start.config, judge)
     return Measured(dataset, described, fitting.preferences(start.ranker, described, dataset.sentences))
@@ -110,11 +111,10 @@ def trained_further(all_measured: Sequence[Measured], start: starting.Start) -> 
         keys = split_keys(sentences, "source")
         is_known = held_out(keys, FEW / len(keys), seed=0)
         after = method([judgements.known_wins(s) & own for s, own in zip(sentences, is_known, strict=True)])
-        rest, before, after = (
-            list(itertools.compress(x, ~is_known)) for x in (sentences, preferences, after)
-        )
+        rest = list(itertools.compress(sentences, ~is_known))
+        on_the_rest = [accuracy(rest, list(itertools.compress(p, ~is_known))) for p in (preferences, after)]
         folds = cell(*accuracy_draws(dataset, cross_validate(dataset, method)))
-        yield [dataset.name, accuracy(rest, before), accuracy(rest, after), folds]
+        yield [dataset.name, *on_the_rest, folds]
 
 
 def generated_pairs() -> Rows:

@@ -82,7 +82,9 @@ def _predictions(
 def _prediction(answer: Arrays, checked: rules.Checked) -> rankings.Prediction:
     size = len(checked.sentence)
     return rankings.Prediction(
-        *(answer[name][:size] for name in ("score", "wins", "rank")),
+        score=answer["score"][:size],
+        wins=answer["wins"][:size],
+        rank=answer["rank"][:size],
         preference=answer["preference"][:size, :size],
         faulty=answer.get("faulty", np.zeros(size))[:size] != 0,
         reason=[failed or _major_error(answer, i) for i, failed in enumerate(checked.failed)],
