@@ -15,12 +15,7 @@ from serving import locations
 from trainers.run import flags as trainer_flags
 
 CONFIG = dataclasses.replace(
-    ranker.NAMED["default"],
-    workers=False,
-    hter_from=locations.DEFAULT_TAGGER,
-    keep="last",
-    l2=300.0,
-    tower_l2=100.0,
+    ranker.NAMED["default"], workers=False, hter_from=locations.DEFAULT_TAGGER, keep="last"
 )
 
 FLAGS = flags.FlagValues()
