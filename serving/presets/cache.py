@@ -16,7 +16,7 @@ from configs.errors import UserError
 from corpora.files import flush
 from serving import locations
 
-FIRST_USE = "downloads 1.9 GB from the Hugging Face hub once, and keeps 4.2 GB in your cache folder"
+FIRST_USE = "downloads 1.9 GB from the Hugging Face hub once, and keeps 4.1 GB in your cache folder"
 _LISTING = ".listing"
 _ROOT = Path(__file__).parents[2]
 _log = logging.getLogger("postedit")
