@@ -19,11 +19,10 @@ from corpora.splits import sample
 from corpora.tagging import error_metrics
 from corpora.tagging.generated import mixes
 from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import mlqe_pe, rated
+from corpora.tagging.public import interface, mlqe_pe, rated
 from serving import locations, opening
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
-from trainers.pretrained_tagger import curriculum
 
 # The sizes of the samples.
 PAIRS_A_KIND, STRINGS, CRITICAL_A_PAIR, RATED_A_SET = 80, 1_500, 400, 30
@@ -57,8 +56,8 @@ def minimal_pairs(tagger: TaggerClient) -> Rows:
         yield [kind, len(own), *_told_apart(own.right.to_numpy(), own.wrong.to_numpy())]
 
 
-def interface(tagger: TaggerClient) -> Rows:
-    strings = curriculum.unseen_strings(curriculum.interface_strings(curriculum.DEV_PROJECT))
+def interface_strings(tagger: TaggerClient) -> Rows:
+    strings = interface.dev_strings()
     mix = mixes.INTERFACE._replace(kinds={"neighbour": 1}, into_english=0.0, without_english=0.0)
     twins = list(itertools.islice(Generator(strings, mix._replace(is_interface=False), SEED), STRINGS))
     right, wrong = (
@@ -102,7 +101,7 @@ def spans(tagger: TaggerClient) -> Rows:
 _OF_PAIRS = ["", "pairs", "AUC", "wrong scores worse", "wrong flagged", "right flagged"]
 TABLES = {
     "minimal_pairs": (minimal_pairs, _OF_PAIRS),
-    "interface": (interface, _OF_PAIRS),
+    "interface": (interface_strings, _OF_PAIRS),
     "ratings": (ratings, ["", "rows", "Spearman", "CometKiwi's", "ratio"]),
     "critical": (lambda tagger: with_mean(critical(tagger)), ["", "AUC", "caught at 5% false alarms"]),
     "spans": (spans, ["", "segments", "span F1", "AUC", "Spearman"]),

@@ -22,12 +22,11 @@ from corpora.ranking import judgements, rank_metrics, rules, trails
 from corpora.splits import held_out
 from corpora.tagging.generated import mixes
 from corpora.tagging.generated.generator import Generator
+from corpora.tagging.public import interface
 from models.ranker.verdicts import Judge, judge_with
 from serving import opening
 from serving.locations import DEFAULT_RANKER, DEFAULT_TAGGER, SMALL_RANKER
-from trainers.pretrained_tagger import curriculum
-from trainers.ranker import curriculum as ranker_curriculum
-from trainers.ranker import fitting, starting
+from trainers.ranker import curriculum, fitting, starting
 from trainers.ranker.preset import HARMED_STRINGS
 from trainers.ranker.training import split_keys
 
@@ -119,8 +118,8 @@ def trained_further(all_measured: Sequence[Measured], start: starting.Start) -> 
 
 def generated_pairs() -> Rows:
     """The strings are of the project that the ranker's training drew from, but none has a source of those."""
-    seen = set(ranker_curriculum.harmed_strings(HARMED_STRINGS).source)
-    strings = curriculum.unseen_strings(curriculum.interface_strings(curriculum.DEV_PROJECT))
+    seen = set(curriculum.harmed_strings(HARMED_STRINGS).source)
+    strings = interface.dev_strings()
     twins = (
         (right.source, right.translation, wrong.translation)
         for right, wrong in Generator(strings, mixes.INTERFACE, seed=3)

@@ -243,7 +243,7 @@ def test_a_mistake_ends_with_one_message_and_changes_nothing(
     for name, text in files.items():
         write(name, text)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.001s")
+    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.02s")
     with socket.socket() as unanswered:
         unanswered.bind(("127.0.0.1", 0))
         words = words.replace("TAGGER", str(runs("paper"))).replace(

@@ -93,7 +93,8 @@ def test_a_ranking_is_a_tree_with_differences_and_a_winner(opened, command, writ
     )
     page = opened()
     notes = page.locator(".version > p.faint:last-child").all_text_contents()
-    assert notes == ["v1", "v3, edit of v1", "v4, edit of v3 · duplicate", "v2"]
+    names = ["v1", "v3, edit of v1", "v4, edit of v3 · duplicate", "v2"]
+    assert notes == [f"{name} · placeholder </script> is missing" for name in names]
     assert page.locator("main del").all_text_contents() == ["the fiel"]
     assert page.locator("main ins").all_text_contents() == ["The file", "."]
     assert "★ best" in page.text_content(".best") and "empty." in page.text_content(".best")

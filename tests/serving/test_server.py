@@ -135,7 +135,7 @@ def test_health_follows_the_models_and_a_port_is_not_shared(base, tmp_path):
 
 def test_a_busy_server_is_healthy_bounded_drops_cancelled_work_and_finishes_the_rest(base, monkeypatch):
     release, entered, predict = threading.Event(), [], LocalModel.predict
-    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.1s")
+    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.01s")
     with concurrent.futures.ThreadPoolExecutor(THREADS + 1) as pool:
         with Server([model_config.model_entry("m", base)], max_waiting=1) as server:
             patient, hasty = (remote.RemoteModel(f"grpc://{server.address}/m?timeout={t}") for t in (60, 1))
@@ -247,7 +247,7 @@ def test_the_client_retries_until_the_server_is_up(base, monkeypatch):
 
 
 def test_the_client_speaks_tls_and_checks_the_certificate(base, tmp_path, monkeypatch):
-    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.001s")
+    monkeypatch.setitem(remote.RETRY_POLICY, "initialBackoff", "0.02s")
     authority = trustme.CA()
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     issued = authority.issue_cert("127.0.0.1")

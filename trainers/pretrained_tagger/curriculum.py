@@ -8,20 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 import scipy.special
 
-from corpora.checks import failed_checks
 from corpora.tagging import labels
-from corpora.tagging.generated import glossary, marking, mixes, texts
+from corpora.tagging.generated import glossary, marking, mixes
 from corpora.tagging.generated.generator import Generator, Mix
 from corpora.tagging.generated.marking import Pair
-from corpora.tagging.generated.neighbours import bare
-from corpora.tagging.public import mlqe_pe, parallel, rated
+from corpora.tagging.public import interface, mlqe_pe, parallel, rated
 from corpora.tagging.public.parallel import Translations
 from corpora.tagging.respacing import as_typed, resplit
 from corpora.tagging.segments import Corpus, Segment
 from models.text.words import split_texts
 from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
 
-TRAINING_PROJECTS, DEV_PROJECT = ("django", "sphinx", "jupyterlab"), "wagtail"
 # At a `size` of 1: passes over the labelled corpora, and numbers of generated twins.
 PASSES = {"post-edits": 0.33, "mqm": 0.07, "critical": 0.12, "synced": 0.06}
 TWINS = {"interface": 15_000, "glossary": 2_500, "everyday": 4_000, "medical": 1_000, "edited": 2_000}
@@ -48,7 +45,11 @@ def lessons(size: float, seed: int, pairs: Sequence[str] = mlqe_pe.PAIRS) -> lis
         "critical": _critical(size * PASSES["critical"], rng),
         "synced": _twins(_passes(list(_synced()), size * PASSES["synced"], rng), _SENTENCES),
     }
-    strings, everyday, medical = interface_strings(*TRAINING_PROJECTS), parallel.tatoeba(), parallel.tico_19()
+    strings, everyday, medical = (
+        interface.strings(*interface.TRAINING_PROJECTS),
+        parallel.tatoeba(),
+        parallel.tico_19(),
+    )
     edited = _correct_sentences(pairs, mqm)
     bodies: dict[str, tuple[Translations, Mix, Treatment]] = {
         "interface": (strings, mixes.INTERFACE, _STRINGS),
@@ -63,35 +64,6 @@ def lessons(size: float, seed: int, pairs: Sequence[str] = mlqe_pe.PAIRS) -> lis
     for name, own in parts.items():
         _log.info("%s: %d segments.", name, sum(len(lesson.segments) for lesson in own))
     return [lesson for own in parts.values() for lesson in own]
-
-
-def interface_strings(*projects: str) -> Translations:
-    """Leaves out strings without words, those that fail a check, and longer ones that were only copied."""
-
-    def usable(source: str, translation: str) -> bool:
-        words = texts.words(source)
-        copied = bare(source) == bare(translation) and (len(words) > 2 or len(source) > 16)
-        worded = bool(words and texts.words(translation)) and 1 < len(source) < 400
-        return worded and not copied and not failed_checks(Segment("", source, translation))
-
-    found = {
-        language: {source: translation for source, translation in own.items() if usable(source, translation)}
-        for language, own in parallel.catalogues(*projects).items()
-    }
-    return {language: own for language, own in found.items() if len(own) >= 150}
-
-
-def unseen_strings(translations: Translations) -> Translations:
-    """Leaves out the pairs of texts that a training project has too."""
-    seen = {
-        tuple(map(bare, pair))
-        for own in parallel.catalogues(*TRAINING_PROJECTS).values()
-        for pair in own.items()
-    }
-    return {
-        language: dict(pair for pair in own.items() if tuple(map(bare, pair)) not in seen)
-        for language, own in translations.items()
-    }
 
 
 def _passes(rows: Sequence, passes: float, rng: np.random.Generator) -> list:

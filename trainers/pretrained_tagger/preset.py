@@ -13,7 +13,7 @@ from corpora import trained_on
 from corpora.tagging import labels
 from corpora.tagging.generated import mixes
 from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import mlqe_pe, rated
+from corpora.tagging.public import interface, mlqe_pe, rated
 from corpora.tagging.segments import Corpus
 from export.pretrained.backbone import on_backbone
 from export.signatures import LiveModel
@@ -66,7 +66,7 @@ def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
     ratings = labels.joined(
         [part.sample(_DEV_RATED // len(parts), config.seed) for part in parts], split_texts
     )
-    strings = curriculum.unseen_strings(curriculum.interface_strings(curriculum.DEV_PROJECT))
+    strings = interface.dev_strings()
     mix = mixes.INTERFACE._replace(into_english=0.0, without_english=0.0)
     twins = itertools.islice(Generator(strings, mix, config.seed), _DEV_STRINGS)
     lots = np.random.default_rng(config.seed).random(_DEV_STRINGS) < _WRONG_STRINGS
@@ -76,7 +76,7 @@ def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
     ]
     return [
         labels.tokenized(c, split_texts)
-        for c in (*edited, ratings, Corpus(curriculum.DEV_PROJECT, chosen, False))
+        for c in (*edited, ratings, Corpus(interface.DEV_PROJECT, chosen, False))
     ]
 
 

@@ -14,9 +14,8 @@ from corpora.ranking.simulation import Crowd, simulate
 from corpora.splits import sample
 from corpora.tagging.generated import mixes
 from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import mlqe_pe, rated
+from corpora.tagging.public import interface, mlqe_pe, rated
 from corpora.tagging.segments import Corpus, Segment, detokenised
-from trainers.pretrained_tagger import curriculum
 
 # Real histories differ, so a ranker meets several kinds: the paper's workflow, many separate edits of
 # one translation, competing translations with few edits, and long chains. In some, edits often do harm.
@@ -59,7 +58,7 @@ def harmed_sentences(split: str, count: int) -> pd.DataFrame:
 
 
 def harmed_strings(count: int) -> pd.DataFrame:
-    strings = curriculum.unseen_strings(curriculum.interface_strings(curriculum.DEV_PROJECT))
+    strings = interface.dev_strings()
     return mishaps(itertools.islice(Generator(strings, mixes.INTERFACE, seed=2), count), seed=1)
 
 

@@ -15,7 +15,17 @@ class App:
 
     def start(self, *arguments):
         self.arguments = arguments or self.arguments
-        command = [sys.executable, "-m", "postedit", "review", f"--port={self.port}", "--model=none"]
+        # A shell starts a background job, such as this suite, with Ctrl-C ignored.
+        interruptible = ["env", "--default-signal=INT"]
+        command = [
+            *interruptible,
+            sys.executable,
+            "-m",
+            "postedit",
+            "review",
+            f"--port={self.port}",
+            "--model=none",
+        ]
         self.process = subprocess.Popen(
             [*command, *self.arguments], cwd=self.folder, stdout=subprocess.PIPE, text=True
         )

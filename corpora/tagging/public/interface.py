@@ -1,0 +1,39 @@
+"""The interface strings that the shipped tagger learns from, and those of a project that it never saw."""
+
+from corpora.checks import failed_checks
+from corpora.tagging.generated import texts
+from corpora.tagging.generated.neighbours import bare
+from corpora.tagging.public import parallel
+from corpora.tagging.public.parallel import Translations
+from corpora.tagging.segments import Segment
+
+TRAINING_PROJECTS, DEV_PROJECT = ("django", "sphinx", "jupyterlab"), "wagtail"
+
+
+def strings(*projects: str) -> Translations:
+    """Leaves out strings without words, those that fail a check, and longer ones that were only copied."""
+
+    def usable(source: str, translation: str) -> bool:
+        words = texts.words(source)
+        copied = bare(source) == bare(translation) and (len(words) > 2 or len(source) > 16)
+        worded = bool(words and texts.words(translation)) and 1 < len(source) < 400
+        return worded and not copied and not failed_checks(Segment("", source, translation))
+
+    found = {
+        language: {source: translation for source, translation in own.items() if usable(source, translation)}
+        for language, own in parallel.catalogues(*projects).items()
+    }
+    return {language: own for language, own in found.items() if len(own) >= 150}
+
+
+def dev_strings() -> Translations:
+    """Returns those of DEV_PROJECT, without the pairs of texts that a training project has too."""
+    seen = {
+        tuple(map(bare, pair))
+        for own in parallel.catalogues(*TRAINING_PROJECTS).values()
+        for pair in own.items()
+    }
+    return {
+        language: dict(pair for pair in own.items() if tuple(map(bare, pair)) not in seen)
+        for language, own in strings(DEV_PROJECT).items()
+    }
