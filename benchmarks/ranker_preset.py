@@ -30,7 +30,9 @@ from trainers.ranker import curriculum, fitting, starting
 from trainers.ranker.preset import HARMED_STRINGS
 from trainers.ranker.training import split_keys
 
-FEW, BINS, GENERATED, TIMED = 36, 10, 400, 30
+FEW, BINS, GENERATED, TIMED = 36, 10, 400, 12
+# Tagging is most of the time. Only zaidan has more.
+MOST_SENTENCES = 600
 Rows = Iterator[Sequence[object]]
 
 
@@ -113,7 +115,8 @@ def trained_further(all_measured: Sequence[Measured], start: starting.Start) -> 
         rest = list(itertools.compress(sentences, ~is_known))
         on_the_rest = [accuracy(rest, list(itertools.compress(p, ~is_known))) for p in (preferences, after)]
         folds = cell(*accuracy_draws(dataset, cross_validate(dataset, method)))
-        yield [dataset.name, *on_the_rest, folds]
+        afresh = cross_validate(dataset, rankers.siamese(sentences, starting.Start(ranker.NAMED["default"])))
+        yield [dataset.name, *on_the_rest, folds, afresh.scores()["accuracy"]]
 
 
 def generated_pairs() -> Rows:
@@ -158,7 +161,11 @@ def _table(name: str) -> pd.DataFrame:
 
 
 def main() -> None:
-    real = [dataset for dataset in rankers.datasets() if dataset.name != "simulated"]
+    real = [
+        d._replace(sentences=d.sentences[:MOST_SENTENCES])
+        for d in rankers.datasets()
+        if d.name != "simulated"
+    ]
     rated = [
         Dataset(
             name,
@@ -171,7 +178,7 @@ def main() -> None:
     found = [measured(dataset, start) for dataset in (*real, *rated)]
     header = ["", f"`{DEFAULT_RANKER}`", f"`{SMALL_RANKER}`", "CometKiwi", "calibration error"]
     print_table("Pairwise accuracy with no training", header, as_shipped(found))
-    header = ["", "as shipped", f"after {FEW} sentences", "five folds"]
+    header = ["", "as shipped", f"after {FEW} sentences", "five folds", "`default`, five folds"]
     untagged = dataclasses.replace(start, tagger=None)
     print_table("Trained from the shipped weights", header, trained_further(found[: len(real)], untagged))
     print_table("The correct version wins", ["", "if it came first", "if it came last"], generated_pairs())
