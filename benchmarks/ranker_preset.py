@@ -20,6 +20,7 @@ from benchmarks.rankers import Dataset, Matrices
 from configs import loading, ranker
 from corpora.ranking import judgements, rank_metrics, rules, trails
 from corpora.splits import held_out
+from corpora.tagging import word_metrics
 from corpora.tagging.generated import mixes
 from corpora.tagging.generated.generator import Generator
 from corpora.tagging.public import interface
@@ -85,7 +86,7 @@ def calibration_error(sentences: Sequence[trails.Sentence], preferences: Matrice
                 pairs.append((preference[order[0], rival], wins[order[0], rival]))
     confidence, right = np.array(pairs, float).T
     bins = (confidence * BINS).astype(int).clip(max=BINS - 1)
-    return float(np.abs(np.bincount(bins, confidence - right)).sum() / len(pairs))
+    return word_metrics.calibration_error(np.bincount(bins, confidence - right), np.bincount(bins))
 
 
 def as_shipped(all_measured: Sequence[Measured]) -> Rows:

@@ -40,6 +40,10 @@ class Fault(NamedTuple):
     # It reads on from the rule's name, and may be empty.
     message: str
 
+    @property
+    def text(self) -> str:
+        return f"{self.rule} {self.message}".strip()
+
 
 def faults(segment: Segment) -> list[Fault]:
     if empty.is_empty(segment):
@@ -49,7 +53,7 @@ def faults(segment: Segment) -> list[Fault]:
 
 def failed_checks(segment: Segment) -> list[str]:
     """Returns the `checks` of a record, such as `untranslated` and `placeholder %s is missing`."""
-    return [" ".join(fault).strip() for fault in faults(segment)]
+    return [fault.text for fault in faults(segment)]
 
 
 def _faults(segment: Segment) -> Iterator[Fault]:

@@ -51,11 +51,19 @@ def _candidates(sentence: Sentence) -> tuple[np.ndarray, np.ndarray, Sentence]:
 
 def all_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
     """Returns the table that was read, with the columns that `postedit rank` adds."""
+    return _ranked_table(trails, _all_completed(trails, predictions))
+
+
+def _all_completed(trails: Trails, predictions: Sequence[Prediction]) -> list[Prediction]:
+    return [completed(*pair) for pair in zip(trails.sentences, predictions, strict=True)]
+
+
+def _ranked_table(trails: Trails, rankings: Sequence[Prediction]) -> pd.DataFrame:
     size = len(trails.table.frame)
     score, wins, rank, duplicate, reason = (np.zeros(size, kind) for kind in (float, int, int, bool, object))
-    for sentence, prediction in zip(trails.sentences, predictions, strict=True):
+    for sentence, ranking in zip(trails.sentences, rankings, strict=True):
         rows = sentence.rows
-        score[rows], wins[rows], rank[rows], *_, reason[rows] = completed(sentence, prediction)
+        score[rows], wins[rows], rank[rows], *_, reason[rows] = ranking
         duplicate[rows] = first_with_same_text(sentence) != np.arange(len(sentence))
     # Adding zero turns -0.0 into 0.0.
     added = {
@@ -87,16 +95,15 @@ def best_versions(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataF
     `confidence` is the probability that it beats the `runner_up`, the best version with another text.
     """
     rows, runners_up, confidence = [], [], []
-    for sentence, prediction in zip(trails.sentences, predictions, strict=True):
-        order, same = np.argsort(completed(sentence, prediction).rank), first_with_same_text(sentence)
+    rankings = _all_completed(trails, predictions)
+    for sentence, ranking in zip(trails.sentences, rankings, strict=True):
+        order, same = np.argsort(ranking.rank), first_with_same_text(sentence)
         best, rivals = order[0], order[same[order] != same[order[0]]]
         rows.append(sentence.rows[best])
         runners_up.append(sentence.text[rivals[0]] if len(rivals) else "")
-        confidence.append(
-            _confidence(sentence, prediction.preference, best, rivals[0]) if len(rivals) else 1.0
-        )
+        confidence.append(_confidence(sentence, ranking.preference, best, rivals[0]) if len(rivals) else 1.0)
     added = {"confidence": np.round(confidence, 6), "runner_up": np.array(runners_up, dtype=object)}
-    best_rows = all_versions(trails, predictions).iloc[rows]
+    best_rows = _ranked_table(trails, rankings).iloc[rows]
     return _with_columns(best_rows, added).sort_values("confidence", kind="stable")
 
 
@@ -116,7 +123,7 @@ def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: in
 def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
     if not any(any(sentence.worker) for sentence in trails.sentences):
         raise UserError(f"{trails.name}: names no worker. Fill a worker column to get their effects.")
-    rankings = [completed(*pair) for pair in zip(trails.sentences, predictions, strict=True)]
+    rankings = _all_completed(trails, predictions)
     versions = pd.DataFrame(
         [
             (worker, number, score, rank == 1)

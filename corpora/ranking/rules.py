@@ -37,7 +37,7 @@ def checked(sentence: Sentence) -> Checked:
     return Checked(
         dataclasses.replace(sentence, text=texts),
         np.array([gravest[text].rule in DECISIVE for text in texts]),
-        [" ".join(gravest[text]).strip() for text in texts],
+        [gravest[text].text for text in texts],
     )
 
 

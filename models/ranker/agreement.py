@@ -5,7 +5,7 @@ from typing import NamedTuple
 import tensorflow as tf
 
 from models.ranker.versions import Versions
-from models.text.hashing import count_in_group, joined, text_keys
+from models.text.hashing import count_in_group, found_in_group, joined, text_keys
 from models.text.words import Words
 
 _NAN = float("nan")
@@ -68,9 +68,8 @@ def _overlap(
 def _verdicts(versions: Versions, ngrams: _Ngrams) -> dict[str, tf.Tensor]:
     """Reads every edit as a verdict: what workers took out is suspect, and what they put in is wanted."""
     edited = tf.cast(~versions.is_root, tf.float32)
-    key, version, ones = ngrams.key, ngrams.version, tf.ones_like(ngrams.version, tf.float32)
-    both = tf.concat([key, key], 0), tf.concat([tf.gather(versions.parent, version), version], 0)
-    in_parent = count_in_group(*both, tf.concat([0 * ones, ones], 0))[: tf.size(key)]
+    key, version = ngrams.key, ngrams.version
+    in_parent = tf.cast(found_in_group(key, tf.gather(versions.parent, version), key, version), tf.float32)
     kept, added = (tf.gather(edited, version) * share for share in (in_parent, 1 - in_parent))
     met = tf.gather(versions.per_version(versions.parent, edited), version)
     totals = count_in_group(key, tf.gather(versions.row, version), tf.stack([met, kept, added], axis=1))

@@ -6,7 +6,7 @@ The client sends the verdicts of the checks in `corpora/checks`, which know ever
 import tensorflow as tf
 
 from corpora.checks import patterns
-from models.text.hashing import count_in_group, text_keys
+from models.text.hashing import found_in_group, text_keys
 from models.text.words import find_all
 
 _CODE = "|".join([patterns.MARKUP, patterns.BRACES, patterns.PERCENT])
@@ -34,12 +34,8 @@ def faulty(source: tf.Tensor, text: tf.Tensor) -> tf.Tensor:
 def lost(source: tf.Tensor, text: tf.Tensor, pattern: str) -> tf.Tensor:
     """Tells which texts [N] lack some match of `pattern` that their source [N] has."""
     wanted, found = find_all(source, pattern), find_all(text, pattern)
-    times_found = count_in_group(
-        text_keys(tf.concat([wanted.text, found.text], axis=0)),
-        tf.concat([wanted.row, found.row], axis=0),
-        tf.concat([tf.zeros_like(wanted.row, tf.float32), tf.ones_like(found.row, tf.float32)], axis=0),
-    )
-    return wanted.max(tf.cast(times_found[: tf.size(wanted.row)] == 0, tf.float32)) > 0
+    kept = found_in_group(text_keys(wanted.text), wanted.row, text_keys(found.text), found.row)
+    return wanted.max(tf.cast(~kept, tf.float32)) > 0
 
 
 def _unnumbered(texts: tf.Tensor) -> tf.Tensor:

@@ -5,7 +5,7 @@ import tensorflow as tf
 from configs.ranker import RankerConfig
 from models.ranker.agreement import agreement
 from models.ranker.versions import Versions
-from models.text.hashing import count_in_group, text_keys
+from models.text.hashing import found_in_group, text_keys
 from models.text.words import Words, split_words
 
 _NAN = float("nan")
@@ -42,12 +42,9 @@ def _surface(versions: Versions, words: Words, source: Words) -> dict[str, tf.Te
     size = tf.math.log1p(_float(tf.strings.length(versions.text, unit="UTF8_CHAR")))
     length = size - _mean_of_others(versions, size)
     punctuation = words.mean(_matches(words.text, r"\p{P}+"))
-    in_source = count_in_group(
-        tf.concat([text_keys(words.text), text_keys(source.text)], axis=0),
-        tf.concat([tf.gather(versions.row, words.row), source.row], axis=0),
-        tf.concat([tf.zeros_like(words.row, tf.float32), tf.ones_like(source.row, tf.float32)], axis=0),
-    )
-    copied = _float(in_source[: tf.size(words.row)] > 0) * _matches(words.text, r"\pL.*")
+    sentence = tf.gather(versions.row, words.row)
+    in_source = found_in_group(text_keys(words.text), sentence, text_keys(source.text), source.row)
+    copied = _float(in_source) * _matches(words.text, r"\pL.*")
     return {
         "length": tf.tanh(2 * length),
         "shorter": tf.tanh(2 * tf.nn.relu(-length)),

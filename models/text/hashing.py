@@ -34,6 +34,15 @@ def count_in_group(keys: tf.Tensor, group: tf.Tensor, weights: tf.Tensor | None 
     return tf.gather(tf.math.unsorted_segment_sum(weights, index, tf.size(distinct)), index)
 
 
+def found_in_group(
+    keys: tf.Tensor, group: tf.Tensor, others: tf.Tensor, others_group: tf.Tensor
+) -> tf.Tensor:
+    """Tells for each key whether it is among the `others` of its group."""
+    is_other = tf.concat([tf.zeros_like(group, tf.float32), tf.ones_like(others_group, tf.float32)], axis=0)
+    times = count_in_group(tf.concat([keys, others], 0), tf.concat([group, others_group], 0), is_other)
+    return times[: tf.size(keys)] > 0
+
+
 def template_keys(columns: Mapping[str, tf.Tensor], templates: Sequence[str]) -> tf.Tensor:
     """Returns keys [N, len(templates)]. A template names the `columns` [N] that it joins, such as "a b"."""
     keys = []

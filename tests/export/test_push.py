@@ -135,7 +135,7 @@ def test_an_export_of_another_model_is_refused(run, base, runs):
 
 
 def test_a_tagger_cannot_take_a_rankers_place(base, runs):
-    with pytest.raises(validation.Refused, match=r"lacks the signature|break current clients"):
+    with pytest.raises(validation.Refused, match=r"signature (checked|compare)|break current clients"):
         pipeline.push(runs("paper"), base)
 
 

@@ -113,9 +113,10 @@ def test_the_shipped_tagger_finds_plain_errors():
     with postedit.load() as tagger:
         good, number, copied, cut, unrelated = tagger.tag([source] * 5, [right, *wrong])
         short = tagger.tag(["Log out", "Try Again", "Log out"], ["Abmelden", "Reintentar", "Anmelden"])
+        (plain,) = tagger.tag(["Save file"], ["Datei speichern"])
     assert [record["error_probability"] >= 0.5 for record in (good, *short)] == [False, False, False, True]
     assert min(record["error_probability"] for record in (number, copied, cut, unrelated)) >= 0.5
-    assert "BAD" not in good["tags"]
+    assert "BAD" not in good["tags"] + plain["tags"]
     assert number["tags"][number["words"].index("80")] == "BAD"
     assert cut["gap_tags"][-1] == cut["source_tags"][cut["source_words"].index("days")] == "BAD"
     assert min(record["hter"] for record in (copied, cut, unrelated)) > good["hter"] + 0.2
@@ -136,12 +137,12 @@ def test_the_shipped_tagger_keeps_its_accuracy(real_data):
         pairs = pairs[pairs.severity == "critical"].sample(60, random_state=0)
         records = tagger.tag([*pairs.source] * 2, [*pairs.correct, *pairs.changed])
     errors = roc_auc_score([0] * len(pairs) + [1] * len(pairs), [r["error_probability"] for r in records])
-    assert edits["mcc"] > 0.38
+    assert edits["mcc"] > 0.40
     assert edits["hter_pearson"] > 0.6
-    assert errors > 0.77
+    assert errors > 0.85
 
 
-@pytest.mark.parametrize(("corpus", "floor"), [("stanford", 0.64), ("zaidan", 0.695)])
+@pytest.mark.parametrize(("corpus", "floor"), [("stanford", 0.64), ("zaidan", 0.70)])
 def test_the_small_ranker_keeps_its_accuracy(corpus, floor, real_data):
     sentences = read_trails(real_data / f"trails/{corpus}.csv").sentences
     assert judge_ranker(postedit.load("crowd"), sentences).scores()["accuracy"] > floor

@@ -1,6 +1,6 @@
 """Trains the tagger on a pretrained encoder."""
 
 from trainers.pretrained_tagger.fitting import fit
-from trainers.pretrained_tagger.starting import resolved, rows_of_start
+from trainers.pretrained_tagger.starting import resolved
 
-__all__ = ["fit", "resolved", "rows_of_start"]
+__all__ = ["fit", "resolved"]

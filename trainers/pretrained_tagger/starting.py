@@ -9,7 +9,6 @@ import numpy as np
 from configs import loading, tagger
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
-from corpora import trained_on
 from export.pretrained.adapter import read_tagger
 from export.pretrained.backbone import on_backbone
 from models.pretrained_tagger import PretrainedTagger, Version1Tagger
@@ -49,13 +48,6 @@ def start_of(config: TaggerConfig) -> PretrainedTagger:
         return _carried_over(start, config)
     start.settings = config
     return start
-
-
-def rows_of_start(config: TaggerConfig) -> np.ndarray:
-    """Returns the hashes of the rows that the start was trained on."""
-    if config.start_from == "none":
-        return trained_on.hashes([])
-    return trained_on.read(locations.trained_on_file(config.start_from))
 
 
 def _carried_over(start: PretrainedTagger, config: TaggerConfig) -> PretrainedTagger:

@@ -7,7 +7,6 @@ import numpy as np
 
 from configs.errors import UserError
 from configs.ranker import OF_THE_START, RankerConfig
-from corpora import trained_on
 from export.pretrained.adapter import read_tagger
 from export.pretrained.ranker_adapter import read_ranker
 from models.pretrained_tagger import PretrainedTagger
@@ -34,13 +33,6 @@ def start_of(config: RankerConfig) -> Start:
         )
     shape = {key: getattr(ranker.settings, key) for key in OF_THE_START}
     return Start(dataclasses.replace(config, **shape), ranker.tagger, ranker)
-
-
-def rows_of_start(config: RankerConfig) -> np.ndarray:
-    """Returns the hashes of the rows that the ranker to start from was trained on."""
-    if config.start_from == "none":
-        return trained_on.hashes([])
-    return trained_on.read(locations.trained_on_file(config.start_from))
 
 
 def take_over(ranker: Ranker, start: Ranker) -> None:

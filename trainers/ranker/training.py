@@ -21,6 +21,7 @@ from serving.evaluation import ranking
 from trainers.ranker import fitting, starting
 from trainers.ranker.judged_pairs import judged_pairs
 from trainers.run import results
+from trainers.run.start_rows import rows_of_start
 
 _log = logging.getLogger("postedit")
 
@@ -57,7 +58,7 @@ def train_ranker(
             live = LiveModel(fitting.fit(described, pairs, None, start, work, "refit")[0])
         metrics = {"dev": judged.scores() | judged.sizes(), "refitted": refit, "best_epoch": stage.best_step}
         learned = sentences if refit else itertools.compress(sentences, ~hidden)
-        rows = np.union1d(trained_on.hashes(texts_of(learned)), starting.rows_of_start(config))
+        rows = np.union1d(trained_on.hashes(texts_of(learned)), rows_of_start(config.start_from))
         return results.Trained(live, metrics | {"epochs": stage.history}, rows)
 
     return results.write_run(out, start.config, data, overwrite, trained, files)

@@ -17,6 +17,7 @@ from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
 from trainers import pretrained_tagger, tagger
 from trainers.run import results
+from trainers.run.start_rows import rows_of_start
 from trainers.tagging.preparation import prepare
 
 Fit = Callable[[Corpus, Sequence[Corpus], TaggerConfig, Path | None], tuple[keras.Model, Mapping[str, Any]]]
@@ -37,7 +38,7 @@ def train_tagger(
     known = trained_on.hashes([])
     if config.encoder == "pretrained":
         config = pretrained_tagger.resolved(config)
-        known = pretrained_tagger.rows_of_start(config)
+        known = rows_of_start(config.start_from)
     learned, dev = prepare(train, dev, config, known)
     pooled = labels.joined(dev, split_texts)
     data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
