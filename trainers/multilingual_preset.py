@@ -1,10 +1,10 @@
 """Rebuilds the shipped tagger from public corpora, each pinned by hash.
 
-usage: python -m trainers.multilingual_preset --run RUN [--size TIMES] [--leave_out PAIR]... [flags]
+usage: python -m trainers.multilingual_preset --run FOLDER [--size TIMES] [--leave_out PAIR]... [flags]
 
-It trains into RUN, and then replaces the package's adapter with that of RUN. With --leave_out, --set or a
-size below 1, the package stays as it is. After an interruption, the same command goes on from its last
-checkpoint.
+It trains each round into a RUN of its own below --run, and then replaces the package's adapter with that of
+the last. With --rounds, --leave_out, --set or a size below 1, the package stays as it is. After an
+interruption, the same command goes on from its last checkpoint.
 """
 
 import dataclasses
@@ -21,7 +21,6 @@ CONFIG = dataclasses.replace(
     start_from="none",
     batch_pieces=1000,
     encoder_epochs=1,
-    encoder_steps=2000,
     head_segments=2000,
     dev_segments=400,
     loss="corpus_mcc",
@@ -29,25 +28,25 @@ CONFIG = dataclasses.replace(
 )
 
 FLAGS = flags.FlagValues()
-flags.DEFINE_string("run", None, "The RUN folder to train into.", flag_values=FLAGS, required=True)
+flags.DEFINE_string("run", None, "The folder to train into.", flag_values=FLAGS, required=True)
 flags.DEFINE_float(
     "size", 1.0, "How much text to train on, where the shipped tagger had 1.", 0.001, flag_values=FLAGS
 )
+flags.DEFINE_integer("rounds", 2, "How many of the rounds to train.", 1, 2, flag_values=FLAGS)
 flags.DEFINE_multi_string("leave_out", [], "A pair of MLQE-PE not to train or tune on.", flag_values=FLAGS)
 flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable.", flag_values=FLAGS)
 
 
 def main() -> None:
-    sized = dataclasses.replace(CONFIG, encoder_steps=round(FLAGS.size * CONFIG.encoder_steps))
-    config = loading.resolve({"preset": sized}, "preset", FLAGS.set)
+    config = loading.resolve({"preset": CONFIG}, "preset", FLAGS.set)
     processor.prepare(config)
     from export.pretrained.adapter import write_preset
     from trainers.pretrained_tagger.preset import train_preset
 
-    metrics = train_preset(config, Path(FLAGS.run), FLAGS.size, FLAGS.leave_out)
-    if FLAGS.size >= 1 and not FLAGS.leave_out and not FLAGS.set:
-        write_preset(Path(FLAGS.run), locations.PRESETS / locations.DEFAULT_TAGGER)
-    trainer_flags.report(FLAGS.run, metrics)
+    run, metrics = train_preset(config, Path(FLAGS.run), FLAGS.size, FLAGS.leave_out, FLAGS.rounds)
+    if FLAGS.size >= 1 and not (FLAGS.leave_out or FLAGS.set or FLAGS["rounds"].present):
+        write_preset(run, locations.PRESETS / locations.DEFAULT_TAGGER)
+    trainer_flags.report(str(run), metrics)
 
 
 if __name__ == "__main__":

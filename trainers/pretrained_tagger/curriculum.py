@@ -3,7 +3,8 @@
 import dataclasses
 import itertools
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import scipy.special
@@ -19,9 +20,39 @@ from corpora.tagging.segments import Corpus, Segment
 from models.text.words import split_texts
 from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
 
-# At a `size` of 1: passes over the labelled corpora, and numbers of generated twins.
-PASSES = {"post-edits": 0.33, "mqm": 0.07, "critical": 0.12, "synced": 0.06}
-TWINS = {"interface": 15_000, "glossary": 2_500, "everyday": 4_000, "medical": 1_000, "edited": 2_000}
+
+class Round(NamedTuple):
+    """One pass of training at a `size` of 1. The next goes on from its weights, on a new draw of text."""
+
+    steps: int
+    learning_rate: float
+    # Over the labelled corpora.
+    passes: Mapping[str, float]
+    # The numbers of generated twins.
+    twins: Mapping[str, int]
+
+
+ROUNDS = (
+    Round(
+        2000,
+        0.0007,
+        {"post-edits": 0.33, "mqm": 0.07, "critical": 0.12, "synced": 0.06},
+        {"interface": 15_000, "glossary": 2_500, "everyday": 4_000, "medical": 1_000, "edited": 2_000},
+    ),
+    Round(
+        1900,
+        0.0005,
+        {"post-edits": 0.25, "mqm": 0.025, "critical": 0.11, "synced": 0.02},
+        {
+            "interface": 3_500,
+            "glossary": 800,
+            "grammar": 1_300,
+            "everyday": 1_500,
+            "medical": 700,
+            "edited": 2_300,
+        },
+    ),
+)
 # The share of post-edits that are split as raw text, and not as Moses split them.
 _RAW_SHARE = 0.4
 # Half of the generated text is wrong, against perhaps a seventh of what users have doubts about.
@@ -32,18 +63,21 @@ _CRITICAL = Treatment(error_shift=-0.7)
 # Editors find more to change in real sentences than the one error that was put in.
 _SENTENCES = Treatment(edit_weight=0.1, edit_shift=-1.5, error_shift=_GENERATED_SHIFT)
 _STRINGS = Treatment(edit_weight=0.3, error_shift=_GENERATED_SHIFT)
+# A longer string counts as a sentence, or the model would learn that no text about software needs editing.
+_MOST_WORDS_OF_A_STRING = 4
+_GRAMMAR = _SENTENCES._replace(edit_weight=0.5)
 _log = logging.getLogger("postedit")
 
 
-def lessons(size: float, seed: int, pairs: Sequence[str] = mlqe_pe.PAIRS) -> list[Lesson]:
+def lessons(amounts: Round, size: float, seed: int, pairs: Sequence[str] = mlqe_pe.PAIRS) -> list[Lesson]:
     """Returns one pass of training. Of MLQE-PE, it holds the given `pairs`."""
     rng = np.random.default_rng(seed)
     mqm = rated.read_rated()["train"]
     parts = {
-        "post-edits": _post_edits(pairs, size * PASSES["post-edits"], rng),
-        "mqm": _mqm(mqm, size * PASSES["mqm"], rng),
-        "critical": _critical(size * PASSES["critical"], rng),
-        "synced": _twins(_passes(list(_synced()), size * PASSES["synced"], rng), _SENTENCES),
+        "post-edits": _post_edits(pairs, size * amounts.passes["post-edits"], rng),
+        "mqm": _mqm(mqm, size * amounts.passes["mqm"], rng),
+        "critical": _critical(size * amounts.passes["critical"], rng),
+        "synced": _twins(_passes(list(_synced()), size * amounts.passes["synced"], rng), _SENTENCES),
     }
     strings, everyday, medical = (
         interface.strings(*interface.TRAINING_PROJECTS),
@@ -54,12 +88,14 @@ def lessons(size: float, seed: int, pairs: Sequence[str] = mlqe_pe.PAIRS) -> lis
     bodies: dict[str, tuple[Translations, Mix, Treatment]] = {
         "interface": (strings, mixes.INTERFACE, _STRINGS),
         "glossary": (_glossaries([everyday, medical, edited]), mixes.GLOSSARY, _STRINGS),
+        "grammar": (strings, mixes.GRAMMAR, _GRAMMAR),
         "everyday": (everyday, mixes.SENTENCES._replace(longer=0.3), _SENTENCES),
         "medical": (medical, mixes.SENTENCES._replace(without_english=0.2), _SENTENCES),
         "edited": (edited, mixes.SENTENCES._replace(longer=0.06), _SENTENCES),
     }
-    for name, (translations, mix, treatment) in bodies.items():
-        twins = itertools.islice(Generator(translations, mix, seed), round(size * TWINS[name]))
+    for name, count in amounts.twins.items():
+        translations, mix, treatment = bodies[name]
+        twins = itertools.islice(Generator(translations, mix, seed), round(size * count))
         parts[name] = _twins(list(twins), treatment)
     for name, own in parts.items():
         _log.info("%s: %d segments.", name, sum(len(lesson.segments) for lesson in own))
@@ -145,7 +181,12 @@ def _glossaries(bodies: Sequence[Translations]) -> Translations:
 
 def _twins(twins: Sequence[Sequence[Segment]], treatment: Treatment) -> list[Lesson]:
     segments = list(map(_with_tags, _tokenized(itertools.chain.from_iterable(twins))))
-    return _regrouped([Lesson(own, treatment) for own in twins], segments)
+    return _regrouped([Lesson(own, _treated(own[0], treatment)) for own in twins], segments)
+
+
+def _treated(correct: Segment, treatment: Treatment) -> Treatment:
+    is_sentence = treatment == _STRINGS and len(correct.source.split()) > _MOST_WORDS_OF_A_STRING
+    return _SENTENCES if is_sentence else treatment
 
 
 def _with_tags(segment: Segment) -> Segment:

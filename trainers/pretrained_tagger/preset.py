@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import json
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from corpora.tagging.generated import mixes
 from corpora.tagging.generated.generator import Generator
 from corpora.tagging.public import interface, mlqe_pe, rated
 from corpora.tagging.segments import Corpus
+from export.pretrained.adapter import read_tagger
 from export.pretrained.backbone import on_backbone
 from export.signatures import LiveModel
 from models.text.words import split_texts
@@ -24,16 +26,38 @@ from trainers.pretrained_tagger import curriculum, fitting
 from trainers.pretrained_tagger.lessons import Lesson
 from trainers.run import results
 from trainers.run.stage import seed_everything
+from trainers.run.start_rows import rows_of_start
 
 # The share of wrong strings that `error_probability` is calibrated for.
 _WRONG_STRINGS = 1 / 7
-_DEV_STRINGS, _DEV_RATED = 4_000, 1_400
+# The sizes of these dev sets, for each of `dev_segments`.
+_DEV_STRINGS, _DEV_RATED = 10, 3.5
+_SEEDS_A_ROUND = 1_000
 
 
-def train_preset(config: TaggerConfig, out: Path, size: float, left_out: Collection[str]) -> dict[str, Any]:
-    results.begin(out, overwrite=False)
+def train_preset(
+    config: TaggerConfig, out: Path, size: float, left_out: Collection[str], rounds: int
+) -> tuple[Path, dict[str, Any]]:
+    """Trains each round that is not finished into a RUN below `out`. Returns the last, with its metrics."""
     pairs = [pair for pair in mlqe_pe.PAIRS if pair not in left_out]
-    lessons, dev = curriculum.lessons(size, config.seed, pairs), dev_corpora(pairs, config)
+    start = None
+    for number, amounts in enumerate(curriculum.ROUNDS[:rounds]):
+        run = out / f"round-{number + 1}"
+        if not (run / "metrics.json").exists():
+            steps = max(round(size * amounts.steps), 1)
+            own = dataclasses.replace(
+                config, encoder_steps=steps, encoder_learning_rate=amounts.learning_rate
+            )
+            results.begin(run, overwrite=False)
+            lessons = curriculum.lessons(amounts, size, config.seed + number * _SEEDS_A_ROUND, pairs)
+            _train_round(own, run, start, lessons, dev_corpora(pairs, config))
+        start = run
+    return run, json.loads((run / "metrics.json").read_bytes())
+
+
+def _train_round(
+    config: TaggerConfig, out: Path, start: Path | None, lessons: Sequence[Lesson], dev: Sequence[Corpus]
+) -> None:
     learned = Corpus("curriculum", [segment for lesson in lessons for segment in lesson.segments], True)
     pooled = labels.joined(dev, split_texts)
     # The cost-sensitive head has no shift for a corpus, so it learns from those that need none.
@@ -44,17 +68,20 @@ def train_preset(config: TaggerConfig, out: Path, size: float, left_out: Collect
 
     def trained(work: Path | None) -> results.Trained:
         seed_everything(config.seed)
-        tagger = on_backbone(config)
-        tagger.finds_errors = True
+        tagger = read_tagger(start) if start else on_backbone(config)
+        tagger.settings, tagger.finds_errors = config, True
+        # Each round trains the cost-sensitive head anew.
+        tagger.head.set_weights([np.zeros_like(values) for values in tagger.head.get_weights()])
         metrics = fitting.train_stages(
             tagger, lessons, [Lesson([s]) for s in pooled.segments], post_edits, dev, work
         )
         live = LiveModel(tagger)
         scores = judge_tagger(TaggerClient(live), pooled.sample(config.dev_segments, config.seed)).scores()
-        return results.Trained(live, {"dev": scores, **metrics}, _rows_labelled_by_people(lessons))
+        rows = np.union1d(_rows_labelled_by_people(lessons), rows_of_start(str(start or "none")))
+        return results.Trained(live, {"dev": scores, **metrics}, rows)
 
     data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
-    return results.write_run(out, config, data, False, trained)
+    results.write_run(out, config, data, False, trained)
 
 
 def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
@@ -62,14 +89,15 @@ def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
     edited = [
         mlqe_pe.read_public(f"mlqe-pe/{pair}/dev").sample(config.dev_segments, config.seed) for pair in pairs
     ]
+    count, rated_count = (round(share * config.dev_segments) for share in (_DEV_STRINGS, _DEV_RATED))
     parts = rated.read_rated()["dev"]
     ratings = labels.joined(
-        [part.sample(_DEV_RATED // len(parts), config.seed) for part in parts], split_texts
+        [part.sample(rated_count // len(parts), config.seed) for part in parts], split_texts
     )
     strings = interface.dev_strings()
     mix = mixes.INTERFACE._replace(into_english=0.0, without_english=0.0)
-    twins = itertools.islice(Generator(strings, mix, config.seed), _DEV_STRINGS)
-    lots = np.random.default_rng(config.seed).random(_DEV_STRINGS) < _WRONG_STRINGS
+    twins = itertools.islice(Generator(strings, mix, config.seed), count)
+    lots = np.random.default_rng(config.seed).random(count) < _WRONG_STRINGS
     chosen = [
         dataclasses.replace(both[int(lot)], post_edit=None, errors=None)
         for both, lot in zip(twins, lots, strict=True)

@@ -1,5 +1,6 @@
 """Changes to English text. Made on either side, they give an error in any language pair."""
 
+import itertools
 import random
 import re
 
@@ -21,6 +22,10 @@ _CONTRACTED = {"is", "are", "was", "were", "would", "could", "should", "has", "h
 _PRESENT = re.compile(
     r"\b(?:I|[Ww]e|[Yy]ou|[Tt]hey) (?=[a-z]{3,}\b)(?!did|had|also|just|all|\w+ed\b|\w+ly\b)"
 )
+_NUMBER = re.compile(r"(?<= )\d+(?:[.,]\d+)*\b")
+_LONE_NOUN = re.compile(r"(?<=\b[Tt]he )[a-z]{3,}(?=[.,]| (?:of|to|in|on|is|was|has|had|the|[a-z]+ed)\b)")
+# A few words with no "and", "or" or comma among them.
+_RELATION = re.compile(r"(?: (?!(?:and|or|with)\b)[a-z]+){1,6} ")
 _PREFIXES = ("un", "in", "im", "dis", "non-", "de", "ir")
 _COMMANDS = set(lexicon.words("opposites")[:120]) | {
     "use",
@@ -95,6 +100,26 @@ def added_modifier(text: str, _: Language, rng: random.Random) -> str | None:
     place, choices = rng.choice(places)
     word = rng.choice(choices)
     return None if word in text else f"{text[:place]}{word} {text[place:]}"
+
+
+def swapped_roles(text: str, _: Language, rng: random.Random) -> str | None:
+    """Swaps two names, numbers or nouns that are no members of one list: the man bit the dog."""
+    choices = [
+        texts.swapped(text, first.span(), second.span())
+        for found in (texts.names(text), list(_NUMBER.finditer(text)), list(_LONE_NOUN.finditer(text)))
+        for first, second in itertools.pairwise(found)
+        if first[0] != second[0] and _RELATION.fullmatch(text, first.end(), second.start())
+    ]
+    return rng.choice(choices) if choices else None
+
+
+def other_gender(text: str, _: Language, rng: random.Random) -> str | None:
+    """It is an error only where the other language tells "he" from "she"."""
+    found = [word for word in texts.words(text) if word[0].lower() in ("he", "she")]
+    if not found:
+        return None
+    word = rng.choice(found)
+    return texts.replaced(text, word.span(), "she" if word[0].lower() == "he" else "he")
 
 
 def synonym(text: str, language: Language, rng: random.Random) -> str | None:

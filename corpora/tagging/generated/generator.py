@@ -1,12 +1,17 @@
 """Draws correct translations from a body of parallel text, each with a changed twin."""
 
 import collections
+import functools
 import random
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from corpora.tagging.generated import changes, english, marking, texts
+import regex
+from rapidfuzz.fuzz import ratio
+
+from corpora.tagging.generated import changes, english, grammar, marking, texts
 from corpora.tagging.generated.changes import Change
+from corpora.tagging.generated.counterparts import Counterparts
 from corpora.tagging.generated.dressing import dressed
 from corpora.tagging.generated.marking import Pair
 from corpora.tagging.generated.neighbours import Neighbours
@@ -22,6 +27,8 @@ OF_ENGLISH: dict[str, Change] = {
         english.antonym,
         english.another_of_its_kind,
         english.added_modifier,
+        english.swapped_roles,
+        english.other_gender,
         english.synonym,
     )
 }
@@ -46,9 +53,11 @@ OF_EITHER_SIDE: dict[str, Change] = {
 }
 OF_TRANSLATION: dict[str, Change] = {
     change.__name__: change
-    for change in (changes.truncated, changes.unrelated, changes.shuffled, changes.chatter)
+    for change in (changes.truncated, changes.unrelated, changes.shuffled, changes.chatter, grammar.disfluent)
 }
 _HARMLESS = ("slip", "synonym")
+# These always spell out "he" or "she". Tatoeba's codes have three letters.
+_GENDERED = ("de", "deu", "fr", "fra", "nl", "nld", "ru", "rus", "swe", "dan", "nob", "ukr", "zh", "cmn")
 _TRIES = 30
 
 
@@ -70,6 +79,11 @@ class _Row(NamedTuple):
     source: str
     translation: str
 
+    @property
+    def language(self) -> str:
+        """The one among whose texts the row was drawn."""
+        return self.source if self.translation == ENGLISH else self.translation
+
 
 class Generator:
     """`translations` maps each language to the translation of each English text."""
@@ -84,6 +98,7 @@ class Generator:
         self._texts = {**translations, ENGLISH: {text: text for text in self._holders}}
         self._languages = {name: Language(own.values(), name == ENGLISH) for name, own in self._texts.items()}
         self._neighbours = Neighbours(translations) if "neighbour" in mix.kinds else None
+        self._counterparts = functools.cache(lambda language: Counterparts(translations[language]))
 
     def __iter__(self) -> Iterator[tuple[Segment, Segment]]:
         kinds, weights = zip(*self._mix.kinds.items(), strict=True)
@@ -95,10 +110,10 @@ class Generator:
     def _twins(self, kind: str) -> tuple[Segment, Segment] | None:
         row = self._row()
         pair = self._pair(row)
-        if kind in ("neighbour", "shifted_row"):
-            if not (other := self._other_row(kind, row)):
+        if kind in ("neighbour", "shifted_row", "omitted_counterpart"):
+            if not (other := self._other_pair(kind, row)):
                 return None
-            source, right, meant, wrong = self._in_context(row, pair, self._pair(other))
+            source, right, meant, wrong = self._in_context(row, pair, other)
             return marking.correct(Pair(source, right)), marking.mistranslated(
                 kind, source, wrong, right, meant
             )
@@ -113,6 +128,8 @@ class Generator:
                 if is_flawed
                 else marking.correct(Pair(new_source, new))
             )
+        elif kind == "disfluent":
+            twin = marking.edited(kind, Pair(source, right), new)
         elif changed.source == pair.source:
             twin = marking.mistranslated(kind, source, new, right, None)
         else:
@@ -140,6 +157,8 @@ class Generator:
         if kind in OF_ENGLISH:
             if ENGLISH not in (row.source, row.translation):
                 return None
+            if kind == "other_gender" and row.language not in _GENDERED:
+                return None
             side = "source" if row.source == ENGLISH else "translation"
         else:
             side = "source" if kind in OF_EITHER_SIDE and self._rng.random() < 0.25 else "translation"
@@ -148,22 +167,44 @@ class Generator:
         return pair._replace(**{side: new.strip()}) if new else None
 
     def _partly_copied(self, row: _Row, pair: Pair) -> Pair | None:
-        """Puts a word of the source where its translation is likely to be."""
-        ours, theirs = texts.words(pair.translation), texts.words(pair.source)
-        content = [
-            self._languages[row.translation].content(ours),
-            self._languages[row.source].content(theirs),
+        if not (both := self._counterpart(row)) or len(texts.words(pair.translation)) < 5:
+            return None
+        theirs, ours = both
+        # Names and loanwords are rightly left as they are.
+        if (theirs[0][0].isupper() and ours[0][0].isupper()) or ratio(
+            theirs[0].lower(), ours[0].lower()
+        ) > 70:
+            return None
+        return pair._replace(translation=texts.replaced(pair.translation, ours.span(), theirs[0]))
+
+    def _counterpart(self, row: _Row) -> tuple[regex.Match, regex.Match] | None:
+        """Draws a content word of the source, with the word that translates it."""
+        if ENGLISH not in (row.source, row.translation):
+            return None
+        theirs, ours = map(texts.words, self._pair(row))
+        step = 1 if row.source == ENGLISH else -1
+        sides = [[word[0] for word in side] for side in (theirs, ours)]
+        places = (both[::step] for both in self._counterparts(row.language).of(*sides[::step]))
+        source, translation = self._languages[row.source], self._languages[row.translation]
+        found = [
+            (theirs[i], ours[j])
+            for i, j in places
+            if source.is_content(theirs[i][0]) and translation.is_content(ours[j][0])
         ]
-        if not all(content) or len(ours) < 5:
+        return self._rng.choice(found) if found else None
+
+    def _other_pair(self, kind: str, row: _Row) -> Pair | None:
+        """Returns a wrong translation for the row, and the source that it would be right for."""
+        if kind != "omitted_counterpart":
+            other = self._other_row(kind, row)
+            return other and self._pair(other)
+        pair = self._pair(row)
+        if not (both := self._counterpart(row)) or len(texts.words(pair.translation)) < 3:
             return None
-        i = self._rng.choice(content[0])
-        word = theirs[min(content[1], key=lambda j: abs(j / len(theirs) - i / len(ours)))][0]
-        if word[:4].lower() in pair.translation.lower() or word[0].isupper():
-            return None
-        return pair._replace(translation=texts.replaced(pair.translation, ours[i].span(), word))
+        return Pair(*(texts.replaced(text, word.span(), "") for text, word in zip(pair, both, strict=True)))
 
     def _other_row(self, kind: str, row: _Row) -> _Row | None:
-        language = row.source if row.translation == ENGLISH else row.translation
+        language = row.language
         if kind == "neighbour" and self._neighbours:
             others = self._neighbours.of(row.english, language)
             others = others[int(self._rng.expovariate(0.6)) :]
@@ -177,7 +218,7 @@ class Generator:
     def _in_context(self, row: _Row, pair: Pair, twin: Pair) -> list[str]:
         """Returns the four texts, with the same correct text or the same dress around both pairs."""
         strings = [*pair, *twin]
-        language = row.source if row.translation == ENGLISH else row.translation
+        language = row.language
         while self._rng.random() < self._mix.longer and len(strings[0]) < 500:
             text = self._rng.choice(self._rows[language])
             if text not in self._texts[row.source]:

@@ -26,6 +26,11 @@ def flawed(kind: str, pair: Pair, translation: str) -> Segment:
     return Segment(kind, pair.source, translation, post_edit=pair.translation, wrong=0.0, errors=errors)
 
 
+def edited(kind: str, pair: Pair, translation: str) -> Segment:
+    """An editor would change `translation` into that of `pair`. Whether it means the same is unknown."""
+    return Segment(kind, pair.source, translation, post_edit=pair.translation)
+
+
 def mistranslated(kind: str, source: str, translation: str, right: str | None, meant: str | None) -> Segment:
     """Labels a wrong translation. Its `id` is the kind of error.
 

@@ -4,9 +4,10 @@ from corpora.tagging.generated.generator import Mix
 
 SENTENCES = Mix(
     {
-        **{"negation": 8, "antonym": 10, "another_of_its_kind": 5, "wrong_word": 12, "wrong_name": 5},
-        **{"wrong_number": 3, "left_in_source_language": 3, "shuffled": 1.5},
-        **{"omitted_word": 14, "omitted_name": 3, "omitted_phrase": 5, "omitted_clause": 4, "truncated": 2},
+        **{"negation": 5, "antonym": 10, "another_of_its_kind": 5, "wrong_word": 12, "wrong_name": 5},
+        **{"wrong_number": 3, "left_in_source_language": 8, "shuffled": 0.7},
+        **{"swapped_roles": 3, "other_gender": 1.5, "omitted_counterpart": 16},
+        **{"omitted_word": 10, "omitted_name": 3, "omitted_phrase": 5, "omitted_clause": 4, "truncated": 2},
         **{"added_word": 4, "added_modifier": 5, "added_clause": 2.5, "chatter": 1.5},
         **{"shifted_row": 1.5, "unrelated": 0.5, "copied": 1, "slip": 8, "synonym": 3},
     },
@@ -30,3 +31,4 @@ GLOSSARY = Mix(
     without_english=0.1,
     is_interface=True,
 )
+GRAMMAR = Mix({"disfluent": 1}, into_english=0.13, without_english=0.0, is_interface=True)

@@ -49,6 +49,11 @@ def replaced(text: str, span: tuple[int, int], new: str) -> str:
     return before + (_capitalised(new) if text[start:end][:1].isupper() else new) + after
 
 
+def swapped(text: str, first: tuple[int, int], second: tuple[int, int]) -> str:
+    (a, b), (c, d) = first, second
+    return text[:a] + text[c:d] + text[b:c] + text[a:b] + text[d:]
+
+
 def joined(first: str, second: str) -> str:
     unspaced = regex.match(rf"[{UNSPACED}。！？，]", first[-1:])
     return first + second if unspaced else f"{first} {second}"
@@ -78,7 +83,11 @@ class Language:
         common = self.counts.most_common(120)
         totals = itertools.accumulate(count for _, count in common)
         most = _FUNCTION_SHARE * self.counts.total()
-        self._function = {word for (word, _), total in zip(common, totals, strict=True) if total < most}
+        self.function_words = [word for (word, _), total in zip(common, totals, strict=True) if total < most]
+        self._by_stem: dict[str, list[str]] = collections.defaultdict(list)
+        for word in self.counts:
+            for stem in _stems(word):
+                self._by_stem[stem].append(word)
         self._after: dict[str, dict[str, None]] = collections.defaultdict(dict)
         self._before: dict[str, set[str]] = collections.defaultdict(set)
         self._by_ending: dict[str, list[str]] = collections.defaultdict(list)
@@ -90,7 +99,7 @@ class Language:
                     self._by_ending[_shape(word)].append(word)
 
     def is_content(self, word: str) -> bool:
-        return len(word.encode()) > 3 and word.lower() not in self._function and not word[0].isdigit()
+        return len(word.encode()) > 3 and word.lower() not in self.function_words and not word[0].isdigit()
 
     def content(self, found: Sequence[regex.Match]) -> list[int]:
         return [i for i, word in enumerate(found) if self.is_content(word[0])]
@@ -100,9 +109,18 @@ class Language:
         before = self._before.get(following, ())
         return [word for word in self._after.get(previous, ()) if word in before]
 
+    def other_forms(self, word: str) -> list[str]:
+        """Returns the words that differ from it only in a short ending."""
+        lower = word.lower()
+        return [other for stem in _stems(lower) for other in self._by_stem.get(stem, ()) if other != lower]
+
     def like(self, word: str, rng: random.Random) -> str:
         """Returns a word with the same capital and ending, which is often of the same part of speech."""
         return rng.choice(self._by_ending.get(_shape(word)) or [word])
+
+
+def _stems(word: str) -> list[str]:
+    return [word[:end] for end in range(max(len(word) - 2, 4), len(word) + 1)] if word.isalpha() else []
 
 
 def _shape(word: str) -> str:
