@@ -7,7 +7,7 @@ from configs.fields import seed_field, within
 
 # What a ranker that starts from another takes over from it.
 OF_THE_START = ("tower", "units", "antisymmetric", "history", "text", "times_and_ratings", "hter_from")
-_FROM_A_START: dict[str, object] = {"l2": 300.0, "tower_l2": 300.0, "learning_rate": 0.005}
+_FROM_A_START: dict[str, object] = {"l2": 100.0, "tower_l2": 100.0}
 
 
 @dataclasses.dataclass(frozen=True)

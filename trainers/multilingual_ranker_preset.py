@@ -14,8 +14,9 @@ from configs import command_line, ranker
 from serving import locations
 from trainers.run import flags as trainer_flags
 
+# Much of its text is simulated, and weights that are held near zero carry over best to real histories.
 CONFIG = dataclasses.replace(
-    ranker.NAMED["default"], workers=False, hter_from=locations.DEFAULT_TAGGER, keep="last"
+    ranker.NAMED["default"], workers=False, hter_from=locations.DEFAULT_TAGGER, l2=500.0, keep="last"
 )
 
 FLAGS = flags.FlagValues()

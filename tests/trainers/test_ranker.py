@@ -15,7 +15,7 @@ from export.release import validation
 from export.signatures import LiveModel
 from models.ranker.verdicts import judge_with
 from serving import locations
-from trainers.ranker import fitting, starting
+from trainers.ranker import curriculum, fitting, starting
 from trainers.ranker.judged_pairs import judged_pairs
 
 
@@ -87,3 +87,10 @@ def test_a_ranker_learns_workers_and_ratings_that_its_start_never_knew(crowd_fil
 def test_a_wrong_start_is_refused(crowd_file, tmp_path, settings, message):
     with pytest.raises(postedit.UserError, match=message):
         postedit.train_ranker(crowd_file, tmp_path, **settings)
+
+
+def test_human_roots_leave_every_other_edit_with_its_parent(crowd_file):
+    crowd = pd.read_csv(crowd_file)
+    parents = curriculum.with_human_roots(crowd, seed=0).parent_id
+    assert parents.dropna().equals(crowd.parent_id[parents.notna()])
+    assert parents.count() / crowd.parent_id.count() == pytest.approx(2 / 3, abs=0.1)

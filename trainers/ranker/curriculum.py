@@ -28,6 +28,8 @@ SHAPES = (
 # The `document_id` of the sentences that people judged.
 RATED = "mqm"
 _MOST_RIVALS = 10
+# Each sentence draws one of these shares.
+_FROM_SCRATCH = (0.0, 1 / 3, 2 / 3)
 
 
 def joined(frames: Iterable[pd.DataFrame]) -> trails.Trails:
@@ -44,6 +46,16 @@ def crowds(split: str, sentences: int) -> Iterator[pd.DataFrame]:
     for seed, (pair, shape) in enumerate(itertools.product(mlqe_pe.PAIRS, SHAPES)):
         crowd = Crowd(sentences, ranked_share=1.0, expert_noise=0.15, **shape)  # type: ignore[arg-type]
         yield simulate(_edited(pair, split), crowd, seed)
+
+
+def with_human_roots(crowd: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """Presents some edits as translations from scratch.
+
+    Every root of a simulated crowd is a machine's. A ranker would learn that any edit beats any root.
+    """
+    rng, sentence = np.random.default_rng(seed), pd.factorize(crowd.sentence_id)[0]
+    share = rng.choice(_FROM_SCRATCH, sentence.max() + 1)[sentence]
+    return crowd.assign(parent_id=crowd.parent_id.where(rng.random(len(crowd)) >= share, None))
 
 
 def harmed_sentences(split: str, count: int) -> pd.DataFrame:

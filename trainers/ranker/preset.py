@@ -33,7 +33,7 @@ def train_preset(config: RankerConfig, out: Path) -> dict[str, Any]:
     trails = curriculum.joined(
         [
             *curriculum.rated_rivals(RATED),
-            *curriculum.crowds("dev", SIMULATED),
+            *map(curriculum.with_human_roots, curriculum.crowds("dev", SIMULATED), itertools.count()),
             curriculum.harmed_sentences("dev", HARMED_SENTENCES),
             curriculum.harmed_strings(HARMED_STRINGS),
         ]
