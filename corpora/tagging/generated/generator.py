@@ -58,6 +58,7 @@ OF_TRANSLATION: dict[str, Change] = {
 _HARMLESS = ("slip", "synonym")
 # These always spell out "he" or "she". Tatoeba's codes have three letters.
 _GENDERED = ("de", "deu", "fr", "fra", "nl", "nld", "ru", "rus", "swe", "dan", "nob", "ukr", "zh", "cmn")
+_LOANWORD_LIKENESS = 70
 _TRIES = 30
 
 
@@ -171,9 +172,8 @@ class Generator:
             return None
         theirs, ours = both
         # Names and loanwords are rightly left as they are.
-        if (theirs[0][0].isupper() and ours[0][0].isupper()) or ratio(
-            theirs[0].lower(), ours[0].lower()
-        ) > 70:
+        is_name = theirs[0][0].isupper() and ours[0][0].isupper()
+        if is_name or ratio(theirs[0].lower(), ours[0].lower()) > _LOANWORD_LIKENESS:
             return None
         return pair._replace(translation=texts.replaced(pair.translation, ours.span(), theirs[0]))
 
