@@ -164,3 +164,14 @@ def test_a_tagger_learns_from_verdicts_alone(tiny_encoder, tokenized, write, tmp
         postedit.train_tagger(table, tmp_path / "small")
     settings = tiny_encoder | {"encoder_epochs": 6, "encoder_learning_rate": 0.005}
     assert postedit.train_tagger(table, tmp_path / "run", config="encoder", **settings)["dev"]["auc"] > 0.9
+
+
+def test_a_handful_of_rows_moves_a_trained_encoder_by_less_than_one_full_step(runs, tokenized):
+    model = read_tagger(runs("encoder"))
+    model.settings = dataclasses.replace(model.settings, start_from=str(runs("encoder")), encoder_epochs=2)
+    before = learned_values(model)
+    lessons = list(lessons_of(tokenized.segments[:18], Treatment(), np.random.default_rng(0)))
+    model.transformer.set_merged(False)
+    adaptation.adapt(model, lessons, lessons, None)
+    changes = [np.abs(value - before[name]).max() for name, value in learned_values(model).items()]
+    assert 0 < max(changes) < model.settings.encoder_learning_rate

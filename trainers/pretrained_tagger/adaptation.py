@@ -20,6 +20,9 @@ from trainers.run.stage import Stage
 
 _STEPS_A_CHECKPOINT = 100
 _WARM_UP, _MOST_WARM_UP_STEPS = 0.05, 300
+# Adam's first steps move every weight by the whole rate, however little their few segments show. So a
+# trained tagger warms up for at least this long, and a very small corpus moves it only a little.
+_LEAST_WARM_UP_STEPS = 20
 _DEV_LESSONS = 700
 
 
@@ -62,12 +65,15 @@ def adapt(
     dev_loss = DevLoss(tagger, dev)
     rounds = list(_rounds(tagger, train))
     steps = sum(len(one.batches) for one in rounds)
+    warm_up = min(_WARM_UP * steps, _MOST_WARM_UP_STEPS)
+    if config.start_from != "none":
+        warm_up = max(warm_up, _LEAST_WARM_UP_STEPS)
     state = {"weights": {name: variable.value for name, variable in weights.items()}, "optimizer": optimizer}
     stage = Stage(folder, "encoder", len(rounds), state, trainable)
     for number in stage.remaining():
         first_step, batches, ends_epoch = rounds[number - 1]
         step = first_step + np.arange(len(batches)) + 0.5
-        shares = np.minimum(step / min(_WARM_UP * steps, _MOST_WARM_UP_STEPS), 1 - step / steps)
+        shares = np.minimum(step / warm_up, 1 - step / steps)
         losses = [
             descent.step(rows, inputs, config.batch_pieces, config.encoder_learning_rate * share)
             for rows, share in zip(batches, shares, strict=True)
