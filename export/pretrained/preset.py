@@ -21,6 +21,7 @@ FLAGS = flags.FlagValues()
 
 def assemble(preset: Path, run: Path) -> None:
     from corpora import trained_on
+    from export.keras_file import write_keras_file
     from export.pretrained.adapter import read_tagger
     from export.pretrained.ranker_adapter import read_ranker
     from export.saved_model import write_saved_model
@@ -34,7 +35,7 @@ def assemble(preset: Path, run: Path) -> None:
         shutil.copyfile(preset / locations.ADAPTER, run / locations.ADAPTER)
     else:
         model = read_tagger(preset)
-        model.save(run / "model.keras")
+        write_keras_file(model, run / "model.keras")
     card = json.loads((preset / "card.json").read_bytes())
     rows = trained_on.read(preset / Path(locations.TRAINED_ON).name)
     write_saved_model(LiveModel(model), run / "export" / "1", card["data"], card["metrics"], rows)

@@ -17,6 +17,7 @@ from configs.errors import UserError
 from configs.limits import FORMAT_VERSION
 from configs.loading import to_yaml
 from corpora.writing import without_nan
+from export.keras_file import write_keras_file
 from export.release import data_files
 from export.release.data_files import Files
 from export.saved_model import write_saved_model
@@ -67,7 +68,7 @@ def write_run(
             )
         if work:
             _log.info("Exporting.")
-            live.model.save(work / "model.keras")
+            write_keras_file(live.model, work / "model.keras")
             write_saved_model(live, work / "export" / "1", data, saved["dev"], rows)
             if files:
                 data_files.write(files, work / data_files.IN_A_RUN)
