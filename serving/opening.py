@@ -7,6 +7,7 @@ from configs.errors import UserError
 from serving import locations
 from serving.clients.base import Client
 from serving.kinds import KINDS, kind_of
+from serving.runners.importing import import_tensorflow_alone
 from serving.runners.runner import Runner
 
 Wanted = TypeVar("Wanted", bound=Client)
@@ -19,13 +20,14 @@ def load(model: str | Path, wanted: type[Wanted]) -> Wanted: ...
 def load(model: str | Path, wanted: type[Client] = Client) -> Client:
     """Refuses a model whose client is not the `wanted` one."""
     runner: Runner
-    if locations.is_remote(model):
+    # TensorFlow is imported only once the model is known to be there.
+    path = None if locations.is_remote(model) else locations.saved_model(model)
+    import_tensorflow_alone()
+    if path is None:
         from serving.runners.remote import RemoteModel
 
         runner = RemoteModel(str(model))
     else:
-        path = locations.saved_model(model)
-        # TensorFlow is imported only once the model is known to be there.
         from serving.runners.local import LocalModel
 
         runner = LocalModel(path)

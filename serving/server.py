@@ -13,6 +13,7 @@ from absl import flags
 
 from configs import command_line
 from configs.errors import UserError
+from serving.runners.importing import import_tensorflow_alone
 
 FLAGS = flags.FlagValues()
 flags.DEFINE_string("model_name", "default", "The name that clients ask for.", flag_values=FLAGS)
@@ -53,6 +54,7 @@ def main() -> None:
     stop = threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
+    import_tensorflow_alone()
     from serving.embedded import model_config
     from serving.embedded.server import Server
 

@@ -4,6 +4,7 @@ import io
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -152,3 +153,13 @@ def test_the_default_ranker_reads_the_source(command, cases):
     ranked = pd.read_csv(io.StringIO(command("rank", cases / "ranker/mistranslations.csv").out))
     assert ranked.truth[ranked.predicted_rank == 1].tolist() == ["good"] * 8
     assert ranked.set_index("text").rank_reason["Das Wetter ist heute schön"].startswith("likely wrong")
+
+
+def test_a_model_answers_without_keras_which_can_still_be_imported_afterwards():
+    script = """import sys, pandas, postedit
+postedit.load("crowd").rank(pandas.DataFrame({"sentence_id": [1], "source": "a", "text": "b"}))
+print("keras" in sys.modules)
+from tensorflow.keras.optimizers import Adam
+print(Adam.__name__)"""
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.split() == ["False", "Adam"]
