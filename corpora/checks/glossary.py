@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -105,7 +106,8 @@ def _all_fit(words: Sequence[str], stems: Sequence[str], fits: Callable[[str, st
 
 
 def _stems(text: str, language: str) -> tuple[str, ...]:
-    return tuple(map(_stemmer(languages.base(language)), _WORD.findall(text.lower())))
+    words = _WORD.findall(unicodedata.normalize("NFC", text).lower())
+    return tuple(map(_stemmer(languages.base(language)), words))
 
 
 @functools.cache

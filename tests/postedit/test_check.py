@@ -43,6 +43,14 @@ def test_the_plain_checks_never_import_tensorflow(cases):
     assert (done.returncode, done.stdout.splitlines()[-1]) == (1, "False")
 
 
+def test_a_glossary_with_combining_accents_matches_composed_letters(check, write):
+    write("de.po", po(("All devices", "Alle Geräte")))
+    assert (
+        check("de.po", "--glossary", write("terms.csv", "source,translation\ndevice,Gera\u0308t\n")).status
+        == 0
+    )
+
+
 def test_unfinished_strings_are_findings_only_when_asked_for(check, write):
     write("de.po", po(("Open", "")) + '\n#, fuzzy\nmsgid "Hi %s"\nmsgstr "Hallo"\n')
     assert check("de.po").status == 0
