@@ -11,7 +11,7 @@ embed_from: 100
 units: 48
 dropout: 0.3
 encoder_epochs: 1
-encoder_learning_rate: 0.0007
+encoder_learning_rate: 0.0005
 backbone: sentence-transformers/LaBSE
 start_from: none
 layers: 10
@@ -19,7 +19,7 @@ adapted_layers: 8
 lora_rank: 32
 window: 512
 batch_pieces: 1000
-encoder_steps: 2000
+encoder_steps: 1900
 bfloat16: true
 head_segments: 2000
 dev_segments: 400
