@@ -13,7 +13,7 @@ hter_from: multilingual
 start_from: none
 epochs: 15
 learning_rate: 0.02
-l2: 30.0
+l2: 500.0
 worker_l2: 3.0
 tower_l2: 30.0
 keep: last
