@@ -3,6 +3,7 @@
 from typing import Any
 
 import keras
+import numpy as np
 import tensorflow as tf
 
 from models.pretrained_tagger.blocks import Block, Norm, Shape
@@ -51,6 +52,11 @@ class Transformer(keras.layers.Layer):
             for layer in (round(2 * len(self.blocks) / 3), -1)
         )
         return middle, top
+
+    def save_own_variables(self, store: dict[str, np.ndarray]) -> None:
+        """Stores what Keras would, without the further copy of the embeddings that it would make."""
+        for number, variable in enumerate([self.embeddings, self.positions]):
+            store[str(number)] = np.asarray(variable.value.read_value_no_copy())
 
     def set_merged(self, merged: bool) -> None:
         """Adds LoRA's changes to the kernels, where they cost nothing to run, or takes them out again."""

@@ -30,6 +30,8 @@ from trainers.tagging.imitation import imitate
 _LONGEST = 4_000
 # What a trained cost-sensitive head is worth, in BAD words of a new corpus.
 _HEAD_PRIOR = 2_000
+# Fewer held-out segments cannot show that a fine-tuning helped.
+_LEAST_HELD_OUT = 10
 _log = logging.getLogger("postedit")
 
 
@@ -38,7 +40,7 @@ def fit(
 ) -> tuple[PretrainedTagger, dict[str, Any]]:
     """Trains on labelled corpora, and returns the tagger with the metrics of its stages.
 
-    A fine-tuned tagger that is no better than its start on `dev` gets the start's weights back.
+    A fine-tuned tagger that is not shown to be better than its start on `dev` gets the start's weights back.
     """
     # HTER is slow to derive, so it waits until a large corpus is cut to what the steps can read.
     train = train.sample(
@@ -66,12 +68,16 @@ def fit(
     metrics = train_stages(tagger, lessons, dev_lessons, train, dev, folder)
     after = _merits(tagger, dev, dev_lessons)
     # The loss is the steadier of the two on a small dev set, and the metric is what the user asked for.
-    kept_start = not after["loss"] < before["loss"] or after["metric"] < before["metric"]
+    is_better = after["loss"] < before["loss"] and not after["metric"] < before["metric"]
+    held_out = sum(len(corpus.segments) for corpus in dev)
+    kept_start = held_out < _LEAST_HELD_OUT or not is_better
     if kept_start:
         _log.warning(
-            "Fine-tuning did no better than %s on the %d held-out segments, so the RUN keeps its weights.",
+            "The %d held-out segments do not show that fine-tuning did better than %s, so the RUN keeps its "
+            "weights.%s",
+            held_out,
             Path(config.start_from).name,
-            sum(len(corpus.segments) for corpus in dev),
+            f" It takes at least {_LEAST_HELD_OUT}: label more rows." if held_out < _LEAST_HELD_OUT else "",
         )
         adapter.assign(tagger, weights)
         tagger.transformer.set_merged(True)
