@@ -8,7 +8,7 @@ _OPTIONAL = "keras.src.optimizers"
 
 
 def import_tensorflow_alone() -> None:
-    """It takes about half the time of a plain import. Keras can still be imported afterwards."""
+    """It takes about two thirds of the time of a plain import. Keras can still be imported afterwards."""
     if "tensorflow" in sys.modules or "keras" in sys.modules:
         return
     # None in this table makes an import fail.
