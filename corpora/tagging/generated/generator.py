@@ -204,23 +204,21 @@ class Generator:
         return Pair(*(texts.replaced(text, word.span(), "") for text, word in zip(pair, both, strict=True)))
 
     def _other_row(self, kind: str, row: _Row) -> _Row | None:
-        language = row.language
         if kind == "neighbour" and self._neighbours:
-            others = self._neighbours.of(row.english, language)
+            others = self._neighbours.of(row.english, row.language)
             others = others[int(self._rng.expovariate(0.6)) :]
         else:
-            rows = self._rows[language]
+            rows = self._rows[row.language]
             others = [rows[rows.index(row.english) - 1]]
-            if self._neighbours and not self._neighbours.differ(row.english, others[0], language):
+            if self._neighbours and not self._neighbours.differ(row.english, others[0], row.language):
                 return None
         return row._replace(english=others[0]) if others and others[0] in self._texts[row.source] else None
 
     def _in_context(self, row: _Row, pair: Pair, twin: Pair) -> list[str]:
         """Returns the four texts, with the same correct text or the same dress around both pairs."""
         strings = [*pair, *twin]
-        language = row.language
         while self._rng.random() < self._mix.longer and len(strings[0]) < 500:
-            text = self._rng.choice(self._rows[language])
+            text = self._rng.choice(self._rows[row.language])
             if text not in self._texts[row.source]:
                 break
             both = zip(strings, self._pair(row._replace(english=text)) * 2, strict=True)

@@ -1,6 +1,7 @@
 """Finds the words of raw text, and keeps the counts that tell which changes to it are fluent."""
 
 import collections
+import functools
 import itertools
 import random
 from collections.abc import Iterable, Sequence
@@ -84,10 +85,7 @@ class Language:
         totals = itertools.accumulate(count for _, count in common)
         most = _FUNCTION_SHARE * self.counts.total()
         self.function_words = [word for (word, _), total in zip(common, totals, strict=True) if total < most]
-        self._by_stem: dict[str, list[str]] = collections.defaultdict(list)
-        for word in self.counts:
-            for stem in _stems(word):
-                self._by_stem[stem].append(word)
+        self._function = set(self.function_words)
         self._after: dict[str, dict[str, None]] = collections.defaultdict(dict)
         self._before: dict[str, set[str]] = collections.defaultdict(set)
         self._by_ending: dict[str, list[str]] = collections.defaultdict(list)
@@ -99,7 +97,7 @@ class Language:
                     self._by_ending[_shape(word)].append(word)
 
     def is_content(self, word: str) -> bool:
-        return len(word.encode()) > 3 and word.lower() not in self.function_words and not word[0].isdigit()
+        return len(word.encode()) > 3 and word.lower() not in self._function and not word[0].isdigit()
 
     def content(self, found: Sequence[regex.Match]) -> list[int]:
         return [i for i, word in enumerate(found) if self.is_content(word[0])]
@@ -113,6 +111,14 @@ class Language:
         """Returns the words that differ from it only in a short ending."""
         lower = word.lower()
         return [other for stem in _stems(lower) for other in self._by_stem.get(stem, ()) if other != lower]
+
+    @functools.cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        found = collections.defaultdict(list)
+        for word in self.counts:
+            for stem in _stems(word):
+                found[stem].append(word)
+        return found
 
     def like(self, word: str, rng: random.Random) -> str:
         """Returns a word with the same capital and ending, which is often of the same part of speech."""
