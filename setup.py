@@ -31,6 +31,8 @@ setup(
         "keras>=3.15,<3.16",
         "matplotlib>=3.8",
         "numpy>=2.0",
+        "onnx>=1.18",
+        "onnxruntime>=1.22",
         "openpyxl>=3.1",
         "orjson>=3.9",
         "pandas>=2.2",
@@ -54,6 +56,7 @@ setup(
         "tensorflow-serving-api>=2.21",
         # It has no wheel for Windows, where only encoders that read SentencePiece are then missing.
         "tensorflow-text>=2.22,<2.23; platform_system != 'Windows'",
+        "tf2onnx>=1.17",
         "tqdm>=4.66",
         "unicode-rbnf>=2.4",
         "uvicorn>=0.30",

@@ -31,7 +31,7 @@ def main(*words: str) -> None:
 
     from serving.runners import graphs
 
-    graphs.register_ops(path)
+    graphs.register_ops(graphs.meta_graph(path))
     sys.argv = ["saved_model_cli", *words, "--dir", str(path)]
     saved_model_cli.main()
 

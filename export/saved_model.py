@@ -21,6 +21,9 @@ from models.pretrained_tagger.transformer import Transformer
 from serving.locations import MODEL_CARD, TRAINED_ON, WARM_UP
 from serving.runners import tensors
 
+# A narrower encoder spends too little of its time in dense layers to gain from 8 bits.
+LEAST_INT8_WIDTH = 256
+
 
 class _EncoderApart(tf.train.experimental.ShardingCallback):
     """Gives a pretrained encoder a file of its own, which is then the same in every model that holds it."""
@@ -51,7 +54,8 @@ def write_saved_model(
         *live.model.layers,
         *(inner for layer in live.model.layers for inner in getattr(layer, "layers", ())),
     ]
-    encoder = (weight.value for layer in layers if isinstance(layer, Transformer) for weight in layer.weights)
+    transformers = [layer for layer in layers if isinstance(layer, Transformer)]
+    encoder = (weight.value for transformer in transformers for weight in transformer.weights)
     module.encoder = [used.pop(id(variable)) for variable in encoder if id(variable) in used]
     module.weights = list(used.values())
     module.tokenizers = [layer.tokenizer for layer in layers if isinstance(layer, SentencePieceCutter)]
@@ -60,6 +64,10 @@ def write_saved_model(
     )
     tf.saved_model.save(module, str(path), signatures, options)
     (path / WARM_UP).parent.mkdir(exist_ok=True)
+    if transformers and transformers[0].shape.width >= LEAST_INT8_WIDTH:
+        from export.pretrained.int8 import write_int8
+
+        write_int8(transformers[0], path)
     with tf.io.TFRecordWriter(str(path / WARM_UP)) as writer:
         for signature, inputs in live.examples.items():
             log = prediction_log_pb2.PredictionLog()

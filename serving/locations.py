@@ -1,6 +1,7 @@
 """Finds the SavedModel that a MODEL names."""
 
 import json
+import os
 from pathlib import Path
 
 from configs.errors import UserError
@@ -8,10 +9,12 @@ from configs.loading import check_format, read_settings
 
 PRESETS = Path(__file__).with_name("presets")
 DEFAULT_RANKER, DEFAULT_TAGGER = "multilingual-ranker", "multilingual"
+SMALL_TAGGER = "multilingual-small"
 # The ranker that needs no download.
 SMALL_RANKER = "crowd"
 ADAPTER = "adapter.safetensors"
 ENCODER_WEIGHTS = "variables/variables.data-00000-of-00002"
+INT8_ENCODER, INT8_OTHER_WEIGHTS = "assets.extra/int8/encoder.onnx", "assets.extra/int8/others"
 WARM_UP = "assets.extra/tf_serving_warmup_requests"
 TRAINED_ON = "assets.extra/trained_on.hashes"
 MODEL_CARD = "assets.extra/model_card.json"
@@ -81,6 +84,11 @@ def saved_model(model: str | Path) -> Path:
     if (path / "unfinished").is_dir():
         raise UserError(f"{model}: this run is not finished. Repeat its training command to finish it.")
     raise UserError(f"{model}: holds no SavedModel. Give a RUN folder, a SavedModel or a base path.")
+
+
+def runs_in_int8(export: Path) -> bool:
+    """Whether a SavedModel has an 8-bit encoder that this process is to use."""
+    return os.environ.get("POSTEDIT_INT8") != "0" and (export / INT8_ENCODER).exists()
 
 
 def trained_on_file(model: str | Path) -> Path:

@@ -1,5 +1,6 @@
 """The lower layers of a BERT-like encoder, frozen, with LoRA on the upper ones."""
 
+from collections.abc import Callable
 from typing import Any
 
 import keras
@@ -20,6 +21,8 @@ class Transformer(keras.layers.Layer):
     ) -> None:
         super().__init__(**kwargs)
         self.shape, self.merged = shape, merged
+        # Something faster that answers for a trained encoder, from a chunk's `ids` and `real`.
+        self.stand_in: Callable[[tf.Tensor, tf.Tensor], Any] | None = None
         # The embeddings are most of the weights, and half precision is what they were trained in.
         self.embeddings = self.add_weight(
             (shape.vocabulary, shape.width),
@@ -38,17 +41,26 @@ class Transformer(keras.layers.Layer):
 
     def call(self, chunk: Chunk, *, dtype: tf.DType = tf.float32) -> tuple[tf.Tensor, tf.Tensor]:
         """Returns the states [B, L, width] two thirds of the way up, and those at the top."""
-        ids, width = chunk.ids, self.shape.width
-        pieces = tf.cast(tf.gather(self.embeddings.value, ids), tf.float32)
-        embedded = pieces + self.positions.value[: tf.shape(ids)[1]]
+
+        def encoder_states(ids: tf.Tensor, real: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            return self.read(tf.cast(tf.gather(self.embeddings.value, ids), tf.float32), real, dtype)
+
+        # In an export, this is a function of its own, which the int8 runner finds by its name and replaces.
+        run = tf.function(encoder_states, autograph=False) if self.merged else encoder_states
+        return (self.stand_in or run)(chunk.ids, chunk.real)
+
+    def read(self, pieces: tf.Tensor, real: tf.Tensor, dtype: tf.DType) -> tuple[tf.Tensor, tf.Tensor]:
+        """As `call`, from the embeddings [B, L, width] of the pieces."""
+        places, length, width = tf.size(real), tf.shape(real)[1], self.shape.width
+        embedded = pieces + self.positions.value[:length]
         # oneDNN, which runs bfloat16, builds kernels for each number of rows. Spare rows keep those few.
-        spare = -tf.size(ids) % (1 if dtype == tf.float32 else 48)
+        spare = 0 if dtype == tf.float32 else -places % 48
         states = [self.norm(tf.pad(tf.reshape(embedded, [-1, width]), [[0, spare], [0, 0]]))]
-        padding = tf.cast(tf.where(chunk.real, 0.0, -1e9)[:, None, None], dtype)
+        padding = tf.cast(tf.where(real, 0.0, -1e9)[:, None, None], dtype)
         for block in self.blocks:
             states.append(block(states[-1], padding, merged=self.merged))
         middle, top = (
-            tf.reshape(states[layer][: tf.size(ids)], [-1, tf.shape(ids)[1], width])
+            tf.reshape(states[layer][:places], [-1, length, width])
             for layer in (round(2 * len(self.blocks) / 3), -1)
         )
         return middle, top

@@ -24,6 +24,6 @@ def op_libraries(graph: meta_graph_pb2.MetaGraphDef) -> list[str]:
     return ["tensorflow_text"] if any(op.name.startswith("Sentencepiece") for op in ops) else []
 
 
-def register_ops(path: Path) -> None:
-    for module in op_libraries(meta_graph(path)):
+def register_ops(graph: meta_graph_pb2.MetaGraphDef) -> None:
+    for module in op_libraries(graph):
         importlib.import_module(module)

@@ -14,7 +14,7 @@ from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 from configs.errors import UserError, first_line
 from corpora import trained_on
 from serving import locations
-from serving.runners import graphs, tensors
+from serving.runners import graphs, int8, tensors
 from serving.runners.runner import DEFAULT_SIGNATURE, Runner
 
 
@@ -23,16 +23,23 @@ class BadRequest(UserError):
 
 
 class LocalModel(Runner):
-    def __init__(self, path: Path) -> None:
+    """With `exact`, it leaves any 8-bit encoder aside, and answers as TF Serving would."""
+
+    def __init__(self, path: Path, exact: bool = False) -> None:
         self.name, self._path = str(path), path
         locations.check_card(path)
         self._prepared: set[str] = set()
         self._preparing = threading.Lock()
         self._session = tf.compat.v1.Session(graph=tf.Graph())
+        self._encoder: int8.Int8Encoder | None = None
         try:
+            meta_graph = graphs.meta_graph(path)
+            graphs.register_ops(meta_graph)
             with self._session.graph.as_default(), deprecation.silence():
-                graphs.register_ops(path)
-                meta_graph = tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
+                if locations.runs_in_int8(path) and not exact:
+                    self._encoder = int8.load(self._session, meta_graph, path)
+                else:
+                    tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))
         except Exception as error:  # A damaged folder fails with whatever its first broken part raises.
             self.close()
             raise UserError(
@@ -73,6 +80,8 @@ class LocalModel(Runner):
 
     def close(self) -> None:
         self._session.close()
+        if self._encoder:
+            self._encoder.close()
 
 
 def warm_up_requests(path: Path) -> Iterator[predict_pb2.PredictRequest]:

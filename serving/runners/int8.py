@@ -1,0 +1,91 @@
+"""Runs a SavedModel's pretrained encoder in ONNX Runtime with 8-bit products, and the rest in TensorFlow."""
+
+import concurrent.futures
+import json
+import os
+import threading
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+import tensorflow as tf
+from tensorflow.core.framework import node_def_pb2
+from tensorflow.core.protobuf import meta_graph_pb2
+
+from serving import locations
+
+# TensorFlow's name for the function in `Transformer.call`.
+_ENCODER_FUNCTION = "__inference_encoder_states_"
+
+
+class Int8Encoder:
+    """Gives each window a run and a core of its own. So nothing is padded, and no batch changes an answer."""
+
+    def __init__(self, export: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # It would keep a plan of memory for each length of window.
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(
+            export / locations.INT8_ENCODER, options, ["CPUExecutionProvider"]
+        )
+        place = json.loads(self._session.get_modelmeta().custom_metadata_map["embeddings"])
+        self._offset, self._width = place["offset"], place["width"]
+        if (export / locations.ENCODER_WEIGHTS).stat().st_size != place["file_size"]:
+            raise ValueError(f"{locations.ENCODER_WEIGHTS} has the wrong size.")
+        self._embeddings = (export / locations.ENCODER_WEIGHTS).open("rb", buffering=0)
+        self._reading = threading.Lock()
+        self._pool = concurrent.futures.ThreadPoolExecutor(os.cpu_count())
+
+    def states(self, ids: tf.Tensor, real: tf.Tensor) -> list[tf.Tensor]:
+        """Answers as `Transformer.call` does, by an op that calls this object."""
+        found = tf.numpy_function(self._states, [ids, real], [tf.float32] * 2, stateful=False)
+        for states in found:
+            states.set_shape([None, None, self._width])
+        return found
+
+    def close(self) -> None:
+        self._pool.shutdown()
+        self._embeddings.close()
+        self._session = None
+
+    def _states(self, ids: np.ndarray, real: np.ndarray) -> list[np.ndarray]:
+        states = np.zeros((2, *ids.shape, self._width), np.float32)
+        windows = [self._embedded(own[mask]) for own, mask in zip(ids, real, strict=True)]
+        for row, found in enumerate(self._pool.map(self._run, windows)):
+            states[:, row, real[row]] = np.concatenate(found)
+        return list(states)
+
+    def _run(self, pieces: np.ndarray) -> list[np.ndarray]:
+        return self._session.run(None, {"pieces": pieces[None]})
+
+    def _embedded(self, ids: np.ndarray) -> np.ndarray:
+        """Reads only these rows. A mapped file would come to count as memory in use."""
+        rows = np.empty((len(ids), self._width), "<f2")
+        with self._reading:
+            for row, piece in zip(rows, ids.tolist(), strict=True):
+                self._embeddings.seek(self._offset + piece * row.nbytes)
+                self._embeddings.readinto(row)
+        return rows.astype(np.float32)
+
+
+def load(session: tf.compat.v1.Session, graph: meta_graph_pb2.MetaGraphDef, export: Path) -> Int8Encoder:
+    """Loads the `graph` of an export into the default session, with a call of the result for its encoder."""
+    encoder = Int8Encoder(export)
+    call = encoder.states(tf.zeros([0, 0], tf.int32), tf.zeros([0, 0], tf.bool))[0].op.node_def
+    _replace_encoder(graph, call)
+    tf.compat.v1.train.import_meta_graph(graph).restore(session, str(export / locations.INT8_OTHER_WEIGHTS))
+    for step in graph.signature_def["__saved_model_init_op"].outputs.values():
+        session.run(step.name)
+    return encoder
+
+
+def _replace_encoder(graph: meta_graph_pb2.MetaGraphDef, call: node_def_pb2.NodeDef) -> None:
+    for function in graph.graph_def.library.function:
+        if function.signature.name.startswith(_ENCODER_FUNCTION):
+            del function.node_def[:], function.signature.control_output[:]
+            function.control_ret.clear()
+            inputs = [argument.name for argument in function.signature.input_arg[:2]]
+            function.node_def.add(name="int8", op=call.op, input=inputs, attr=call.attr)
+            for number, result in enumerate(function.signature.output_arg):
+                function.ret[result.name] = f"int8:output:{number}"
