@@ -53,6 +53,20 @@ ROUNDS = (
         },
     ),
 )
+# The small tagger's only round.
+DISTILLATION = Round(
+    4000,
+    0.001,
+    {"post-edits": 0.28, "mqm": 0.035, "critical": 0.06, "synced": 0.02},
+    {
+        "interface": 6_000,
+        "glossary": 1_300,
+        "grammar": 900,
+        "everyday": 1_700,
+        "medical": 500,
+        "edited": 1_600,
+    },
+)
 # The share of post-edits that are split as raw text, and not as Moses split them.
 _RAW_SHARE = 0.4
 # Half of the generated text is wrong, against perhaps a seventh of what users have doubts about.

@@ -37,6 +37,10 @@ class Treatment(NamedTuple):
     # How far an opinion counts where there is a label too.
     opinion_share: float = 0.0
 
+    @property
+    def is_generated(self) -> bool:
+        return self.error_shift > 0
+
 
 class Lesson(NamedTuple):
     """Tokenized rivals, which are trained on together and compared."""

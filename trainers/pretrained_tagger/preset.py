@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from configs import loading
+from configs.errors import UserError
 from configs.tagger import TaggerConfig
 from corpora import trained_on
 from corpora.tagging import labels
@@ -22,7 +24,7 @@ from export.signatures import LiveModel
 from models.text.words import split_texts
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
-from trainers.pretrained_tagger import curriculum, fitting
+from trainers.pretrained_tagger import curriculum, distillation, fitting
 from trainers.pretrained_tagger.lessons import Lesson
 from trainers.run import results
 from trainers.run.stage import seed_everything
@@ -42,17 +44,40 @@ def train_preset(
     pairs = [pair for pair in mlqe_pe.PAIRS if pair not in left_out]
     start = None
     for number, amounts in enumerate(curriculum.ROUNDS[:rounds]):
-        run = out / f"round-{number + 1}"
-        if not (run / "metrics.json").exists():
-            steps = max(round(size * amounts.steps), 1)
-            own = dataclasses.replace(
-                config, encoder_steps=steps, encoder_learning_rate=amounts.learning_rate
-            )
-            results.begin(run, overwrite=False)
+        run, own = out / f"round-{number + 1}", _settings_of(amounts, size, config)
+        if not _is_finished(run, own):
             lessons = curriculum.lessons(amounts, size, config.seed + number * _SEEDS_A_ROUND, pairs)
             _train_round(own, run, start, lessons, dev_corpora(pairs, config))
         start = run
     return run, json.loads((run / "metrics.json").read_bytes())
+
+
+def distil_preset(config: TaggerConfig, out: Path, size: float, teacher: str) -> tuple[Path, dict[str, Any]]:
+    """Trains a RUN below `out`, on another draw of text than its teacher had. Returns it with its metrics."""
+    run, own = out / "student", _settings_of(curriculum.DISTILLATION, size, config)
+    if not _is_finished(run, own):
+        seed = config.seed + len(curriculum.ROUNDS) * _SEEDS_A_ROUND
+        lessons = distillation.taught_by(
+            teacher, curriculum.lessons(curriculum.DISTILLATION, size, seed), out
+        )
+        _train_round(own, run, None, lessons, dev_corpora(mlqe_pe.PAIRS, config))
+    return run, json.loads((run / "metrics.json").read_bytes())
+
+
+def _settings_of(amounts: curriculum.Round, size: float, config: TaggerConfig) -> TaggerConfig:
+    steps = max(round(size * amounts.steps), 1)
+    return dataclasses.replace(config, encoder_steps=steps, encoder_learning_rate=amounts.learning_rate)
+
+
+def _is_finished(run: Path, config: TaggerConfig) -> bool:
+    if not (run / "metrics.json").exists():
+        results.begin(run, overwrite=False)
+        return False
+    if loading.resolve({"preset": config}, run / "config.yaml") != config:
+        raise UserError(
+            f"{run}: holds a finished run of another size or other settings. Choose another --run."
+        )
+    return True
 
 
 def _train_round(
@@ -109,5 +134,5 @@ def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
 
 
 def _rows_labelled_by_people(lessons: Sequence[Lesson]) -> np.ndarray:
-    real = (lesson for lesson in lessons if lesson.treatment.error_shift <= 0)
+    real = (lesson for lesson in lessons if not lesson.treatment.is_generated)
     return trained_on.hashes((s.source, s.translation) for lesson in real for s in lesson.segments)
