@@ -3,6 +3,7 @@
 import json
 import logging
 import mmap
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,8 +31,10 @@ def write_int8(transformer: Transformer, export: Path) -> None:
     model, weights = _converted(transformer)
     _quantise(model.graph, weights)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
-    helper.set_model_props(model, {"embeddings": json.dumps(_place_of_embeddings(transformer, export))})
-    onnx.save(model, export / locations.INT8_ENCODER)
+    stored = model.SerializeToString()
+    (export / locations.INT8_ENCODER).write_bytes(stored)
+    described = _place_of_embeddings(transformer, export) | {"crc32": zlib.crc32(stored)}
+    (export / locations.INT8_DESCRIPTION).write_text(json.dumps(described) + "\n", encoding="utf-8")
     _write_other_weights(export)
 
 

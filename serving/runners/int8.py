@@ -4,10 +4,11 @@ import concurrent.futures
 import json
 import os
 import threading
+import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import onnxruntime
 import tensorflow as tf
 from tensorflow.core.framework import node_def_pb2
 from tensorflow.core.protobuf import meta_graph_pb2
@@ -22,20 +23,18 @@ class Int8Encoder:
     """Gives each window a run and a core of its own. So nothing is padded, and no batch changes an answer."""
 
     def __init__(self, export: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # It would keep a plan of memory for each length of window.
-        options.enable_mem_pattern = False
-        self._session = onnxruntime.InferenceSession(
-            export / locations.INT8_ENCODER, options, ["CPUExecutionProvider"]
-        )
-        place = json.loads(self._session.get_modelmeta().custom_metadata_map["embeddings"])
-        self._offset, self._width = place["offset"], place["width"]
-        if (export / locations.ENCODER_WEIGHTS).stat().st_size != place["file_size"]:
+        described = json.loads((export / locations.INT8_DESCRIPTION).read_bytes())
+        model = (export / locations.INT8_ENCODER).read_bytes()
+        if zlib.crc32(model) != described["crc32"]:
+            raise ValueError(f"{locations.INT8_ENCODER} is damaged.")
+        if (export / locations.ENCODER_WEIGHTS).stat().st_size != described["file_size"]:
             raise ValueError(f"{locations.ENCODER_WEIGHTS} has the wrong size.")
+        self._session = _session_of(model)
+        self._offset, self._width = described["offset"], described["width"]
         self._embeddings = (export / locations.ENCODER_WEIGHTS).open("rb", buffering=0)
         self._reading = threading.Lock()
-        self._pool = concurrent.futures.ThreadPoolExecutor(os.cpu_count())
+        threads = int(os.environ.get("TF_NUM_INTRAOP_THREADS", "0")) or os.cpu_count()
+        self._pool = concurrent.futures.ThreadPoolExecutor(threads)
 
     def states(self, ids: tf.Tensor, real: tf.Tensor) -> list[tf.Tensor]:
         """Answers as `Transformer.call` does, by an op that calls this object."""
@@ -67,6 +66,18 @@ class Int8Encoder:
                 self._embeddings.seek(self._offset + piece * row.nbytes)
                 self._embeddings.readinto(row)
         return rows.astype(np.float32)
+
+
+def _session_of(model: bytes) -> Any:
+    # Unless this is set before the import, ONNX Runtime reports its use to its makers.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # It would keep a plan of memory for each length of window.
+    options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
 
 def load(session: tf.compat.v1.Session, graph: meta_graph_pb2.MetaGraphDef, export: Path) -> Int8Encoder:
