@@ -101,6 +101,16 @@ def from_table(table: tables.Table) -> Trails:
     return Trails(table, sentences)
 
 
+def joined(parts: Sequence[Trails]) -> Trails:
+    """Returns the rows and the sentences of tables with the same columns, one after another."""
+    sentences, start = [], 0
+    for part in parts:
+        sentences += [dataclasses.replace(one, rows=one.rows + start) for one in part.sentences]
+        start += len(part.table.frame)
+    frame = pd.concat([part.table.frame for part in parts])
+    return Trails(dataclasses.replace(parts[0].table, frame=frame), sentences)
+
+
 def texts_of(sentences: Iterable[Sentence]) -> list[tuple[str, str]]:
     """Returns the source and the text of every version."""
     return [(sentence.source, text) for sentence in sentences for text in sentence.text]

@@ -2,12 +2,14 @@
 
 import dataclasses
 import datetime
+import functools
 import itertools
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 
 from configs.errors import UserError
@@ -33,17 +35,26 @@ class Table:
     renamed: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def has(self, column: str) -> bool:
-        return self.renamed.get(column, column) in map(canonical, self.frame.columns)
+        return self.renamed.get(column, column) in self._names
 
     def column(self, column: str) -> list[str]:
         """Returns a column as text, by its documented name; a column that is absent is all empty."""
         column = self.renamed.get(column, column)
-        found = [i for i, name in enumerate(self.frame.columns) if canonical(name) == column]
-        if len(found) > 1:
-            raise UserError(f"{self.name}: {len(found)} columns are called {column!r}. Keep one.")
-        return (
-            list(map(cell_text, self.frame.iloc[:, found[0]].tolist())) if found else [""] * len(self.frame)
-        )
+        if (count := self._names.count(column)) > 1:
+            raise UserError(f"{self.name}: {count} columns are called {column!r}. Keep one.")
+        if not count:
+            return [""] * len(self.frame)
+        return list(map(cell_text, self._cells[:, self._names.index(column)].tolist()))
+
+    # pandas takes longer to find a column than a small table takes to read.
+
+    @functools.cached_property
+    def _names(self) -> list[str]:
+        return list(map(canonical, self.frame.columns))
+
+    @functools.cached_property
+    def _cells(self) -> np.ndarray:
+        return self.frame.to_numpy(object)
 
     def names(self, column: str) -> list[str]:
         return list(map(name_of, self.column(column)))
@@ -65,6 +76,7 @@ def name_of(cell: str) -> str:
     return name[:-2] if name.endswith(".0") and name[:-2].isdecimal() else name
 
 
+@functools.lru_cache(4096, typed=True)
 def canonical(column: object) -> str:
     """Maps `Post-Edit`, `post edit` and `postEdit` to `post_edit`."""
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", str(column).strip())

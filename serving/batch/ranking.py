@@ -35,10 +35,9 @@ def units(read: beam.PCollection, job: Job) -> list[Any]:
 
 
 def records(batch: Sequence[trails.Trails], client: RankerClient, job: Job) -> list[list[Any]]:
-    predictions = client.predict([one.sentences[0] for one in batch])
-    return [
-        rankings.all_versions(one, [p]).to_dict("records") for one, p in zip(batch, predictions, strict=True)
-    ]
+    together = trails.joined(batch)
+    ranked = iter(rankings.all_versions(together, client.predict(together.sentences)).to_dict("records"))
+    return [list(itertools.islice(ranked, len(one.table.frame))) for one in batch]
 
 
 def schema(job: Job) -> pa.Schema:
@@ -78,7 +77,7 @@ class Columns(beam.CombineFn):
         return {}
 
     def add_input(self, seen: dict[str, tuple], row: Row) -> dict[str, tuple]:
-        own = {steps.canonical_name(key): (row.path, row.number, i, key) for i, key in enumerate(row.cells)}
+        own = {canonical(key): (row.path, row.number, i, key) for i, key in enumerate(row.cells)}
         return self.merge_accumulators([seen, own])
 
     def merge_accumulators(self, parts: Iterable[dict[str, tuple]]) -> dict[str, tuple]:
@@ -94,7 +93,7 @@ class Columns(beam.CombineFn):
 def as_trails(group: tuple[str, Iterable[Row]], columns: list[str]) -> Iterator[Any]:
     """A fault in one version rejects its whole sentence, whose ranking would be wrong without it."""
     own = sorted(group[1], key=lambda row: (row.path, row.number))
-    body = [[cells.get(steps.canonical_name(column)) for column in columns] for cells in map(cells_of, own)]
+    body = [[cells.get(canonical(column)) for column in columns] for cells in map(cells_of, own)]
     frame = pd.DataFrame(body, [row.line for row in own], columns, dtype=object)
     try:
         yield trails.from_table(Table(f"sentence {group[0]!r}", frame))

@@ -1,6 +1,5 @@
 """What the steps of all kinds of model share."""
 
-import functools
 import importlib
 from collections.abc import Sequence
 from types import ModuleType
@@ -20,7 +19,6 @@ from serving.kinds import KINDS
 
 REJECTED = "rejected"
 OTHERS = "other_columns"
-canonical_name = functools.lru_cache(1024)(canonical)
 
 
 class Job(NamedTuple):
@@ -62,7 +60,7 @@ class Handler(ModelHandler):
 def cells_of(row: Row, required: Sequence[str] = ()) -> dict[str, Any]:
     if row.fault:
         raise UserError(row.fault)
-    cells = {canonical_name(key): value for key, value in row.cells.items()}
+    cells = {canonical(key): value for key, value in row.cells.items()}
     if len(cells) < len(row.cells):
         raise UserError("the row: two keys differ only in spelling. Keep one.")
     if missing := [column for column in required if column not in cells]:
