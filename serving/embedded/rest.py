@@ -9,6 +9,7 @@ from typing import Any
 
 import grpc
 import numpy as np
+import orjson
 import prometheus_client
 from google.protobuf import json_format
 from starlette.applications import Starlette
@@ -137,9 +138,9 @@ def _array(name: str, values: Any, dtype: np.dtype) -> np.ndarray:
         ) from error
 
 
-def _spelled(outputs: Arrays, by_row: bool) -> str:
+def _spelled(outputs: Arrays, by_row: bool) -> bytes:
     """The only output of a signature goes without its name."""
-    columns = {name: array.tolist() for name, array in outputs.items()}
+    columns = {name: _for_json(array) for name, array in outputs.items()}
     if len(columns) == 1:
         [answer] = columns.values()
     else:
@@ -148,7 +149,17 @@ def _spelled(outputs: Arrays, by_row: bool) -> str:
             if by_row
             else columns
         )
-    return json.dumps({"predictions" if by_row else "outputs": answer}, default=bytes.decode)
+    whole = {"predictions" if by_row else "outputs": answer}
+    return orjson.dumps(whole, bytes.decode, orjson.OPT_SERIALIZE_NUMPY)
+
+
+def _for_json(array: np.ndarray) -> Any:
+    if array.dtype.hasobject:
+        return array.tolist()
+    if np.isfinite(array).all():
+        return np.ascontiguousarray(array)
+    # TF Serving writes NaN and Infinity, where orjson would write null.
+    return [orjson.Fragment(json.dumps(row)) for row in array.tolist()]
 
 
 def _as_json(message: Any) -> dict[str, Any]:

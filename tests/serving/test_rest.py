@@ -8,11 +8,12 @@ import subprocess
 from pathlib import Path
 
 import httpx
+import numpy as np
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 import postedit
-from serving.embedded import parameters
+from serving.embedded import parameters, rest
 
 ROW = {"source": "Save the file.", "translation": "Retten Sie die Akte."}
 
@@ -115,3 +116,10 @@ def test_metrics_count_requests_under_tf_servings_names(http, server, write):
         == parameters.METRICS_PATH
     )
     assert parameters.read_metrics_path(write("a", 'prometheus_config { path: "/m" }')) is None
+
+
+def test_numbers_that_json_lacks_are_spelled_as_tf_serving_does():
+    outputs = {"score": np.array([[0.1, np.nan]], np.float32), "text": np.array(["é".encode()], object)}
+    [row] = json.loads(rest._spelled(outputs, by_row=True))["predictions"]
+    np.testing.assert_equal(np.float32(row["score"]), outputs["score"][0])
+    assert row["text"] == "é"
