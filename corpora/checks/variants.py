@@ -21,11 +21,10 @@ class Variants(NamedTuple):
 
 
 def has_choices(segment: Segment) -> bool:
-    if "fluent" in segment.details.formats:
-        return "{" in segment.source or "{" in segment.translation
-    return any(
-        "," in text and choices.LOOKS_LIKE_ICU.search(text) for text in (segment.source, segment.translation)
-    )
+    if "{" not in segment.source and "{" not in segment.translation:
+        return False
+    texts = segment.source, segment.translation
+    return "fluent" in segment.details.formats or any(map(choices.LOOKS_LIKE_ICU.search, texts))
 
 
 def variants(segment: Segment) -> Variants:

@@ -1,11 +1,13 @@
 """Tags and HTER from post-edits, by the rules of the WMT tasks."""
 
+import collections
 import dataclasses
 import logging
 from collections.abc import Callable, Sequence
 
 import numpy as np
 import regex
+from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
 from configs.errors import UserError
@@ -74,10 +76,11 @@ def hter(translation: Sequence[str], post_edit: Sequence[str]) -> float:
     ours, theirs = [word.lower() for word in translation], [word.lower() for word in post_edit]
     if not theirs:
         return float(bool(ours))
-    if max(len(ours), len(theirs)) <= _MAX_WORDS_WITH_SHIFTS:
+    edits, longer = Levenshtein.distance(ours, theirs), max(len(ours), len(theirs))
+    # No order of the words needs fewer edits than this, and a shift is an edit itself.
+    fewest = longer - (collections.Counter(ours) & collections.Counter(theirs)).total()
+    if edits > fewest + 1 and longer <= _MAX_WORDS_WITH_SHIFTS:
         edits, _ = translation_edit_rate(ours, theirs)
-    else:
-        edits = sum(i is None or j is None or ours[i] != theirs[j] for i, j in align(ours, theirs))
     return min(edits / len(theirs), 1.0)
 
 

@@ -22,6 +22,7 @@ def main(name: str) -> None:
     from corpora.tagging import labels
     from corpora.tagging.reading import files_of, read_corpus
     from corpora.tagging.segments import TAG_NAMES, Segment
+    from serving.runners.importing import import_tensorflow_alone
 
     output = files.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))
     corpus = read_corpus(name, reading.from_flags(FLAGS))
@@ -31,6 +32,7 @@ def main(name: str) -> None:
     if corpus.tokenized:
         split: labels.Splitter = labels.at_spaces
     else:
+        import_tensorflow_alone()
         from models.text.words import split_texts as split
     bare = corpus.having(Segment(s.id, s.source, s.translation, s.post_edit) for s in corpus.segments)
     with_hter = output.suffix.lower() != ".tags"

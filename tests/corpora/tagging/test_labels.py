@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
+from sacrebleu.metrics.lib_ter import translation_edit_rate
 
 from corpora.tagging import labels
 from corpora.tagging.public import mlqe_pe
@@ -53,6 +54,11 @@ def test_the_alignment_is_complete_and_as_short_as_levenshtein(ours, theirs):
 )
 def test_hter_counts_a_shift_as_one_edit_and_stops_at_one(translation, post_edit, hter):
     assert labels.hter(translation.split(), post_edit.split()) == pytest.approx(hter)
+
+
+@given(WORDS, WORDS.filter(len))
+def test_hter_is_that_of_a_full_search_for_shifts(ours, theirs):
+    assert labels.hter(ours, theirs) == min(translation_edit_rate(ours, theirs)[0] / len(theirs), 1)
 
 
 def test_the_official_hter(real_data):
