@@ -1,8 +1,10 @@
 """The tagger's client: segments in, records out."""
 
+import collections
 import functools
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -19,8 +21,12 @@ _WINDOW = 4096
 _BATCH_CHARACTERS = 40_000
 # A pretrained encoder takes far longer, so it gets this much less at a time.
 _SLOWER = 4
+# A pair that comes again within so many batches is not sent again.
+_REMEMBERED_BATCHES = 64
 
 Texts = tuple[str, str]
+Place = tuple[Future[Answer], int]
+"""The answer to a batch, and a row of it."""
 
 
 class TaggerClient(Client):
@@ -66,21 +72,28 @@ class TaggerClient(Client):
         stream = iter(segments)
         ask = functools.partial(_answer, self.model.job(), "tokenized" if tokenized else "serving_default")
         slower = _SLOWER if "source_tags" in self.model.outputs else 1
+        places: dict[Texts, Place] = {}
+        sent: collections.deque[list[Texts]] = collections.deque()
         with senders() as pool:
             ready: Iterable[Reviewed] = ()
             while window := list(itertools.islice(stream, _WINDOW // slower)):
-                distinct = list(dict.fromkeys((s.source, s.translation) for s in window))
-                sizes = np.array(
-                    [max(len(translation), len(source) // 4) for source, translation in distinct]
-                )
-                batches = [
-                    [distinct[i] for i in rows]
-                    for rows in batches_by_size(sizes, _BATCH_CHARACTERS // slower, self.model.most_rows)
-                ]
-                answers = pool.map(ask, batches)
+                pairs = [(segment.source, segment.translation) for segment in window]
+                new = [texts for texts in dict.fromkeys(pairs) if texts not in places]
+                for batch in _batches(new, _BATCH_CHARACTERS // slower, self.model.most_rows):
+                    answer = pool.submit(ask, batch)
+                    places.update((texts, (answer, row)) for row, texts in enumerate(batch))
+                    sent.append(batch)
                 yield from ready
-                ready = _in_input_order(window, batches, answers)
+                ready = _in_input_order(window, [places[texts] for texts in pairs])
+                while len(sent) > _REMEMBERED_BATCHES:
+                    for texts in sent.popleft():
+                        del places[texts]
             yield from ready
+
+
+def _batches(pairs: Sequence[Texts], characters: int, most_rows: int) -> Iterator[list[Texts]]:
+    sizes = np.array([max(len(translation), len(source) // 4) for source, translation in pairs])
+    return ([pairs[row] for row in rows] for rows in batches_by_size(sizes, characters, most_rows))
 
 
 def _answer(predict: Predict, signature: str, batch: Sequence[Texts]) -> Answer:
@@ -88,17 +101,11 @@ def _answer(predict: Predict, signature: str, batch: Sequence[Texts]) -> Answer:
     return Answer(predict(signature, {"source": source, "translation": translation}))
 
 
-def _in_input_order(
-    window: Sequence[Segment], batches: Sequence[Sequence[Texts]], answers: Iterable[Answer]
-) -> Iterator[Reviewed]:
-    places = {
-        texts: (answer, row)
-        for batch, answer in zip(batches, answers, strict=True)
-        for row, texts in enumerate(batch)
-    }
-    for segment in window:
-        answer, row = places[segment.source, segment.translation]
-        yield segment, answer.record(row, segment)
+def _in_input_order(window: Sequence[Segment], places: Sequence[Place]) -> Iterator[Reviewed]:
+    # The whole window is answered, or fails, before any of it is given out.
+    answers = {future: future.result() for future in dict.fromkeys(future for future, _ in places)}
+    for segment, (future, row) in zip(window, places, strict=True):
+        yield segment, answers[future].record(row, segment)
 
 
 def _texts(name: str, texts: Iterable[str]) -> list[str]:
