@@ -11,7 +11,7 @@ import numpy as np
 
 from configs import loading
 from configs.errors import UserError
-from configs.tagger import TaggerConfig
+from configs.tagger import NAMED, TaggerConfig
 from corpora import trained_on
 from corpora.tagging import labels
 from corpora.tagging.generated import mixes
@@ -65,6 +65,12 @@ def distil_preset(config: TaggerConfig, out: Path, size: float, teacher: str) ->
 
 
 def _settings_of(amounts: curriculum.Round, size: float, config: TaggerConfig) -> TaggerConfig:
+    usual = NAMED["encoder"]
+    if (config.encoder_steps, config.encoder_learning_rate) != (
+        usual.encoder_steps,
+        usual.encoder_learning_rate,
+    ):
+        raise UserError("--set: the curriculum sets encoder_steps and encoder_learning_rate. Use --size.")
     steps = max(round(size * amounts.steps), 1)
     return dataclasses.replace(config, encoder_steps=steps, encoder_learning_rate=amounts.learning_rate)
 
@@ -73,7 +79,7 @@ def _is_finished(run: Path, config: TaggerConfig) -> bool:
     if not (run / "metrics.json").exists():
         results.begin(run, overwrite=False)
         return False
-    if loading.resolve({"preset": config}, run / "config.yaml") != config:
+    if loading.resolve(NAMED, run / "config.yaml") != config:
         raise UserError(
             f"{run}: holds a finished run of another size or other settings. Choose another --run."
         )
