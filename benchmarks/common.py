@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import httpx
 import numpy as np
 
 from configs.command_line import quiet_tensorflow
@@ -88,5 +89,24 @@ def serving(base: Path, *flags: str) -> Iterator[Server]:
             assert server.stderr
             address = next(line for line in server.stderr if line.startswith("Listening")).split()[-1]
             yield Server(address, server.pid, server.stderr)
+        finally:
+            server.terminate()
+
+
+@contextlib.contextmanager
+def reviewing(file: Path, *flags: str) -> Iterator[httpx.Client]:
+    """Runs the web app in the folder of a file, and yields its editor's client once it has nothing to do."""
+    command = [sys.executable, "-m", "postedit", "review", file.name, "--port=0", *flags]
+    options: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen(command, cwd=file.parent, **options) as server:
+        try:
+            assert server.stdout
+            url = server.stdout.readline().strip()
+            with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+                while (status := client.post("api/status", json={}).json())["activity"]:
+                    time.sleep(0.2)
+                if status["problems"]:
+                    raise RuntimeError(status["problems"])
+                yield client
         finally:
             server.terminate()

@@ -4,10 +4,8 @@ usage: python -m benchmarks.review [PLOT.png]
 """
 
 import contextlib
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,7 +13,7 @@ import httpx
 import numpy as np
 from matplotlib.figure import Figure
 
-from benchmarks.common import best_seconds, print_table
+from benchmarks.common import best_seconds, print_table, reviewing
 from corpora.ranking import rankings, trails
 from corpora.ranking.simulation import Crowd, simulate
 from corpora.tagging.reading import read_corpus
@@ -31,16 +29,8 @@ def app(size: int) -> Iterator[httpx.Client]:
     with tempfile.TemporaryDirectory() as folder:
         entries = (f'msgid "Page {i}"\nmsgstr "Seite {i + (i % 10 == 0)}"\n' for i in range(10, size + 10))
         Path(folder, "de.po").write_text('msgid ""\nmsgstr "Language: de\\n"\n' + "".join(entries))
-        command = [sys.executable, "-m", "postedit", "review", "de.po", "--model=none", "--port=0"]
-        with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                assert server.stdout
-                with httpx.Client(base_url=server.stdout.readline().strip(), trust_env=False) as client:
-                    while client.post("api/status", json={}).json()["activity"]:
-                        time.sleep(0.5)
-                    yield client
-            finally:
-                server.terminate()
+        with reviewing(Path(folder, "de.po"), "--model=none") as client:
+            yield client
 
 
 def page_seconds(client: httpx.Client, filters: dict[str, str]) -> float:

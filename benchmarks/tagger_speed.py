@@ -16,9 +16,8 @@ from benchmarks.copies import write_copies
 from corpora import writing
 from corpora.tagging.reading import read_corpus
 from corpora.tagging.segments import split_at_spaces
-from serving import opening
 
-COPIES = 10
+COPIES, TAGGED = 10, 50_000
 
 
 def train_tagger(config: str, train: str | Path, out: Path) -> Cost:
@@ -57,30 +56,28 @@ def _beside(cost: Cost, other: Cost, name: str) -> list[str]:
 
 
 def tagging_rows(folder: Path) -> Iterator[list[object]]:
-    """From WMT files to a file of results, with the model loaded: what `postedit tag` does past start-up."""
-    unseen = folder / "unseen"
-    for ending in ("src", "mt"):
-        parts = [Path(data(f"wmt16-en-de/{name}.{ending}")).read_bytes() for name in ("dev", "rebuilt-test")]
-        Path(f"{unseen}.{ending}").write_bytes(b"".join(parts) * 5)
-    words = sum(len(split_at_spaces(text)) for text in read_corpus(unseen).translations)
+    """From WMT files to a file of results, less the time that `postedit tag` takes for one segment."""
+    unseen = data("wmt16-en-de/rebuilt-test")
+    for name, size in (("one", 1), ("many", TAGGED)):
+        write_copies(unseen, folder / name, size, ("src", "mt"))
+    words = sum(len(split_at_spaces(text)) for text in read_corpus(folder / "many").translations)
     features, crf = pickle.loads((folder / "crfsuite/features.pickle").read_bytes()), pycrfsuite.Tagger()
     crf.open(str(folder / "crfsuite/crfsuite"))
 
     def crfsuite() -> None:
-        records = (
-            {"tags": crf.tag(features.of(s.source, s.translation))} for s in read_corpus(unseen).segments
-        )
+        segments = read_corpus(folder / "many").segments
+        records = ({"tags": crf.tag(features.of(s.source, s.translation))} for s in segments)
         writing.write_tags(records, folder / "out.tags")
 
-    baseline = best_seconds(crfsuite)
-    yield ["crfsuite", f"{words / baseline:,.0f}", "1.00"]
+    def tagging(name: str, corpus: str) -> float:
+        arguments = folder / corpus, "--model", folder / name, "--output", folder / "out.jsonl"
+        return min(run_module("postedit", "tag", *arguments).seconds for _ in range(2))
+
+    baseline = best_seconds(crfsuite, repeats=1)
+    yield ["crfsuite", f"{words / baseline:,.0f}", "1.0"]
     for name in ("paper", "default"):
-        for ending in (".tags", ".jsonl"):
-            tagger, output = opening.load(folder / name), folder / f"out{ending}"
-            seconds = best_seconds(
-                lambda: writing.write_tags(tagger.tag_segments(read_corpus(unseen).segments, True), output)  # noqa: B023
-            )
-            yield [f"{name}, to `{ending}`", f"{words / seconds:,.0f}", f"{baseline / seconds:.2f}"]
+        seconds = tagging(name, "many") - tagging(name, "one")
+        yield [name, f"{words / seconds:,.0f}", f"{baseline / seconds:.1f}"]
 
 
 def main() -> None:
