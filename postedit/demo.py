@@ -19,7 +19,7 @@ from serving.clients.ranker import RankerClient
 from serving.clients.tagger import TaggerClient
 from serving.embedded import model_config
 from serving.embedded.server import Server
-from serving.presets.cache import FIRST_USE
+from serving.presets.cache import first_use
 from trainers.ranker.training import train_ranker
 from trainers.tagging.training import train_tagger
 
@@ -58,7 +58,7 @@ def corpora(data: str | None) -> tuple[Corpus, Corpus]:
 def show_preset() -> None:
     """Without a network, the rest of the demo still runs."""
     name = locations.DEFAULT_TAGGER
-    views.heading(f"The {name} preset needs no training. It {FIRST_USE}; --nopreset leaves it out.")
+    views.heading(f"The {name} preset needs no training. It {first_use(name)}; --nopreset leaves it out.")
     segments = [Segment(str(number), *texts) for number, texts in enumerate(_PLAIN_ERRORS, start=1)]
     try:
         with opening.load(name, TaggerClient) as client:

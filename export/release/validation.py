@@ -1,5 +1,6 @@
 """Decides whether an export may be served."""
 
+import contextlib
 import re
 import subprocess
 import sys
@@ -13,10 +14,11 @@ from google.protobuf.message import DecodeError
 from tensorflow.core.protobuf import meta_graph_pb2
 from tensorflow_serving.apis import predict_pb2
 
-from configs.errors import first_line
+from configs.errors import UserError, first_line
 from export.signatures import LiveModel
+from serving import locations
 from serving.runners import graphs, tensors
-from serving.runners.local import records, warm_up_requests
+from serving.runners.local import LocalModel, records, warm_up_requests
 
 TOLERANCE = 1e-5
 # Ops that the Python package has and stock TF Serving on a CPU has not. Those of other packages are
@@ -52,6 +54,12 @@ def validate(path: Path, live: LiveModel) -> Signatures:
                 raise Refused(
                     f"output {name} of {signature} is not finite, or differs from that of model.keras."
                 )
+    if (path / locations.INT8_ENCODER).exists():
+        try:
+            with contextlib.closing(LocalModel(path)) as model:
+                model.warm_up()
+        except UserError as error:
+            raise Refused(f"its 8-bit encoder cannot be run: {error}") from error
     return graph.signature_def
 
 

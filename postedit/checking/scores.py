@@ -112,9 +112,10 @@ def _key(texts: Texts) -> bytes:
 def _fingerprint(model: str) -> str:
     """A SavedModel's index has a checksum of every weight. A preset's folder is named by its own."""
     path = locations.saved_model(model)
+    precision = "-int8" if locations.runs_in_int8(path) else ""
     if (locations.stored(model) / locations.ADAPTER).exists():
-        return locations.folder(model).name
+        return locations.folder(model).name + precision
     digest = hashlib.sha256()
     for file in ("saved_model.pb", "variables/variables.index"):
         digest.update((path / file).read_bytes())
-    return digest.hexdigest()[:24]
+    return digest.hexdigest()[:24] + precision

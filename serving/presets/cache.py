@@ -16,7 +16,6 @@ from configs.errors import UserError
 from corpora.files import flush
 from serving import locations
 
-FIRST_USE = "downloads 1.9 GB from the Hugging Face hub once, and keeps 4.1 GB in your cache folder"
 _LISTING = ".listing"
 _ROOT = Path(__file__).parents[2]
 _log = logging.getLogger("postedit")
@@ -30,9 +29,15 @@ def cached_run(preset: Path) -> Path:
         with filelock.FileLock(run.with_suffix(".lock")):
             if not _is_whole(run):
                 shutil.rmtree(run, ignore_errors=True)
-                _log.info("Setting up the %s preset in %s. It %s.", preset.name, run, FIRST_USE)
+                _log.info("Setting up the %s preset in %s. It %s.", preset.name, run, first_use(preset.name))
                 _build(preset, run)
     return run
+
+
+def first_use(name: str) -> str:
+    """Returns what it costs, as the end of a sentence."""
+    download, kept = (0.5, 1.1) if name == locations.SMALL_TAGGER else (1.9, 4.2)
+    return f"downloads {download} GB from the Hugging Face hub once, and keeps {kept} GB in your cache folder"
 
 
 def place(preset: Path) -> Path:

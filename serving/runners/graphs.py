@@ -1,9 +1,10 @@
 """Reads which ops a SavedModel uses."""
 
-import importlib
+import importlib.util
 from collections.abc import Iterator
 from pathlib import Path
 
+import tensorflow as tf
 from tensorflow.core.framework import node_def_pb2
 from tensorflow.core.protobuf import meta_graph_pb2, saved_model_pb2
 
@@ -25,5 +26,9 @@ def op_libraries(graph: meta_graph_pb2.MetaGraphDef) -> list[str]:
 
 
 def register_ops(graph: meta_graph_pb2.MetaGraphDef) -> None:
+    """Loads the tokenizer's ops without importing TF Text, which would bring all of Keras."""
     for module in op_libraries(graph):
-        importlib.import_module(module)
+        if not (package := importlib.util.find_spec(module)):
+            raise ModuleNotFoundError(f"It needs {module}, which is not built for Windows. Work in WSL.")
+        for library in Path(str(package.origin)).parent.glob("python/ops/_sentencepiece_tokenizer.*"):
+            tf.load_op_library(str(library))

@@ -24,12 +24,11 @@ class Int8Encoder:
 
     def __init__(self, export: Path) -> None:
         described = json.loads((export / locations.INT8_DESCRIPTION).read_bytes())
-        model = (export / locations.INT8_ENCODER).read_bytes()
-        if zlib.crc32(model) != described["crc32"]:
+        if zlib.crc32((export / locations.INT8_ENCODER).read_bytes()) != described["crc32"]:
             raise ValueError(f"{locations.INT8_ENCODER} is damaged.")
         if (export / locations.ENCODER_WEIGHTS).stat().st_size != described["file_size"]:
             raise ValueError(f"{locations.ENCODER_WEIGHTS} has the wrong size.")
-        self._session = _session_of(model)
+        self._session = _session_of(export / locations.INT8_ENCODER)
         self._offset, self._width = described["offset"], described["width"]
         self._embeddings = (export / locations.ENCODER_WEIGHTS).open("rb", buffering=0)
         self._reading = threading.Lock()
@@ -68,7 +67,7 @@ class Int8Encoder:
         return rows.astype(np.float32)
 
 
-def _session_of(model: bytes) -> Any:
+def _session_of(model: Path) -> Any:
     # Unless this is set before the import, ONNX Runtime reports its use to its makers.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

@@ -1,0 +1,79 @@
+"""The 8-bit path, on the tiny encoder. The SavedModel is what it is compared with."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import keras
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+import postedit
+from corpora import trained_on
+from corpora.tagging.reading import EXAMPLE, read_corpus
+from export import saved_model
+from export.pretrained.int8 import in_8_bits
+from export.signatures import LiveModel
+from postedit.checking.scores import Scorer
+from serving import locations
+
+
+@pytest.fixture(scope="module")
+def export(runs, tmp_path_factory):
+    path, model = (
+        tmp_path_factory.mktemp("int8") / "1",
+        keras.saving.load_model(runs("encoder") / "model.keras"),
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(saved_model, "LEAST_INT8_WIDTH", 0)
+        saved_model.write_saved_model(LiveModel(model), path, {}, {}, trained_on.hashes([]))
+    return path
+
+
+def chances(records):
+    return np.hstack([[record["error_probability"], *record["bad_probability"]] for record in records])
+
+
+def test_answers_are_near_the_saved_models_whatever_the_batch(export, monkeypatch, tmp_path):
+    corpus = read_corpus(EXAMPLE)
+    sources = [*corpus.sources, "", " ".join(corpus.sources[:20])]
+    translations = [*corpus.translations, "", " ".join(corpus.translations[:20])]
+    with postedit.load(export) as tagger:
+        quick = tagger.tag(sources, translations)
+        alone = [tagger.tag([sources[row]], [translations[row]])[0] for row in (0, -2, -1)]
+        assert tagger.tag([], []) == []
+    np.testing.assert_allclose(chances(alone), chances([quick[row] for row in (0, -2, -1)]), atol=1e-5)
+    cached = Scorer(str(export), tmp_path)._file
+
+    monkeypatch.setenv("POSTEDIT_INT8", "0")
+    gaps = np.abs(chances(quick) - chances(postedit.load(export).tag(sources, translations)))
+    assert 1e-5 < gaps.mean() < 0.005
+    assert Scorer(str(export), tmp_path)._file != cached
+
+
+@pytest.mark.parametrize("name", [locations.INT8_ENCODER, locations.ENCODER_WEIGHTS])
+def test_a_file_that_was_cut_short_is_named(name, export, tmp_path):
+    copy = shutil.copytree(export, tmp_path / "1")
+    (copy / name).write_bytes((copy / name).read_bytes()[:-100])
+    with pytest.raises(postedit.UserError, match=f"cannot be loaded: {name}"):
+        postedit.load(copy)
+
+
+def test_onnx_runtime_keeps_no_record_of_its_use(export, tmp_path, on_loopback):
+    """With telemetry on, it stores an id and a queue of events in the cache folder."""
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
+    script = f"import postedit, sys; postedit.load({str(export)!r}); assert 'onnxruntime' in sys.modules"
+    subprocess.run([*on_loopback, sys.executable, "-c", script], env=os.environ | home, check=True)
+    assert {path.name for path in tmp_path.iterdir()} <= {".keras"}
+
+
+@given(arrays(np.float32, (6, 3), elements=st.floats(-8, 8, width=32)))
+def test_no_two_neighbouring_weights_can_overflow_16_bits(kernel):
+    whole, scales = in_8_bits(kernel)
+    extremes = [a * whole[::2].astype(int) + b * whole[1::2].astype(int) for a in (0, 255) for b in (0, 255)]
+    assert np.abs(extremes).max() < 2**15
+    assert (np.abs(whole * scales - kernel) <= np.abs(kernel).max(axis=0) / 126 + 1e-9).all()
