@@ -103,8 +103,9 @@ def test_the_default_fine_tuning_starts_from_the_preset(preset, unseen_file, tmp
     assert metrics["start"]["metric"] > 0.4 and metrics["dev"]["f1_mult"] >= metrics["start"]["metric"] - 1e-6
 
 
-def test_the_package_holds_at_most_25_mb_of_the_shipped_tagger():
-    assert 0 < sum(path.stat().st_size for path in locations.stored("multilingual").iterdir()) <= 25e6
+@pytest.mark.parametrize("name", ["multilingual", "multilingual-small"])
+def test_the_package_holds_at_most_25_mb_of_a_shipped_tagger(name):
+    assert 0 < sum(path.stat().st_size for path in locations.stored(name).iterdir()) <= 25e6
 
 
 def test_the_shipped_tagger_finds_plain_errors():
