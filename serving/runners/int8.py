@@ -2,9 +2,11 @@
 
 import concurrent.futures
 import json
+import math
 import os
 import threading
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +19,12 @@ from serving import locations
 
 # TensorFlow's name for the function in `Transformer.call`.
 _ENCODER_FUNCTION = "__inference_encoder_states_"
+# Short windows share a run of about this many pieces, since each run reads all the weights.
+_RUN_PIECES = 200
 
 
 class Int8Encoder:
-    """Gives each window a run and a core of its own. So nothing is padded, and no batch changes an answer."""
+    """Each run has one core, and windows of one length. So nothing is padded."""
 
     def __init__(self, export: Path) -> None:
         described = json.loads((export / locations.INT8_DESCRIPTION).read_bytes())
@@ -49,13 +53,15 @@ class Int8Encoder:
 
     def _states(self, ids: np.ndarray, real: np.ndarray) -> list[np.ndarray]:
         states = np.zeros((2, *ids.shape, self._width), np.float32)
-        windows = [self._embedded(own[mask]) for own, mask in zip(ids, real, strict=True)]
-        for row, found in enumerate(self._pool.map(self._run, windows)):
-            states[:, row, real[row]] = np.concatenate(found)
-        return list(states)
+        lengths = real.sum(axis=1)
 
-    def _run(self, pieces: np.ndarray) -> list[np.ndarray]:
-        return self._session.run(None, {"pieces": pieces[None]})
+        def run(rows: np.ndarray) -> None:
+            length = lengths[rows[0]]
+            pieces = self._embedded(ids[rows, :length].ravel()).reshape(len(rows), length, self._width)
+            states[:, rows, :length] = self._session.run(None, {"pieces": pieces})
+
+        list(self._pool.map(run, _runs(lengths)))
+        return list(states)
 
     def _embedded(self, ids: np.ndarray) -> np.ndarray:
         """Reads only these rows. A mapped file would come to count as memory in use."""
@@ -65,6 +71,12 @@ class Int8Encoder:
                 self._embeddings.seek(self._offset + piece * row.nbytes)
                 self._embeddings.readinto(row)
         return rows.astype(np.float32)
+
+
+def _runs(lengths: np.ndarray) -> Iterator[np.ndarray]:
+    for length in np.unique(lengths)[::-1]:
+        rows = np.flatnonzero(lengths == length)
+        yield from np.array_split(rows, min(math.ceil(len(rows) * length / _RUN_PIECES), len(rows)))
 
 
 def _session_of(model: Path) -> Any:

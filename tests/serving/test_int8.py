@@ -16,7 +16,7 @@ import postedit
 from corpora import trained_on
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from export import saved_model
-from export.pretrained.int8 import in_8_bits
+from export.pretrained.quantising import in_8_bits
 from export.signatures import LiveModel
 from postedit.checking.scores import Scorer
 from serving import locations
