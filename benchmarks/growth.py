@@ -5,6 +5,7 @@ usage: python -m benchmarks.growth TAGGER_RUN [COMMAND]...
 The text is respelled copies of WMT16, and the trails are zaidan's.
 """
 
+import concurrent.futures
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
@@ -73,7 +74,7 @@ def commands(run: str) -> dict[str, tuple[int, Callable[[Inputs], Sequence[str |
         "tag": (20_000, lambda i: ["tag", i.table(), tagger, "--output", i.folder / "out.jsonl"]),
         "check": (10_000, lambda i: ["check", i.catalogue(), "--model=none"]),
         "label": (2_000, lambda i: ["label", i.table(), "--output", i.folder / "out.jsonl"]),
-        "evaluate": (2_000, lambda i: ["evaluate", i.table(), tagger]),
+        "evaluate": (2_000, lambda i: ["evaluate", i.table(), tagger, "--keep_trained_rows"]),
         "apply": (5_000, lambda i: ["apply", i.table(), i.xliff()]),
         "import": (5_000, lambda i: ["import", i.xliff(), "--output", i.folder / "out.csv"]),
         "simulate": (
@@ -85,16 +86,21 @@ def commands(run: str) -> dict[str, tuple[int, Callable[[Inputs], Sequence[str |
     }
 
 
-def cost(name: str, words: Callable[[Inputs], Sequence[str | Path]], size: int) -> Cost:
-    with tempfile.TemporaryDirectory() as folder:
-        module = "serving.beam" if name == "beam" else "postedit"
-        return run_module(module, *words(Inputs(Path(folder), size)), statuses=(0, FINDINGS))
+def prepared(run: str, name: str, inputs: Inputs) -> Sequence[str | Path]:
+    return commands(run)[name][1](inputs)
+
+
+def cost(run: str, name: str, size: int) -> Cost:
+    # A command's peak counts that of the process which started it, so another one writes the inputs.
+    with tempfile.TemporaryDirectory() as folder, concurrent.futures.ProcessPoolExecutor(1) as writer:
+        words = writer.submit(prepared, run, name, Inputs(Path(folder), size)).result()
+        return run_module("serving.beam" if name == "beam" else "postedit", *words, statuses=(0, FINDINGS))
 
 
 def rows(run: str, chosen: Sequence[str]) -> Iterator[list[str]]:
-    for name, (size, words) in commands(run).items():
+    for name, (size, _) in commands(run).items():
         if name in chosen or not chosen:
-            one, some, many = (cost(name, words, own) for own in (1, size, 10 * size))
+            one, some, many = (cost(run, name, own) for own in (1, size, 10 * size))
             yield [
                 f"`{name}`",
                 f"{size:,}",

@@ -36,7 +36,7 @@ def cached_run(preset: Path) -> Path:
 
 def first_use(name: str) -> str:
     """Returns what it costs, as the end of a sentence."""
-    download, kept = (0.5, 1.1) if name == locations.SMALL_TAGGER else (1.9, 4.2)
+    download, kept = (0.5, 1.0) if name == locations.SMALL_TAGGER else (1.9, 4.2)
     return f"downloads {download} GB from the Hugging Face hub once, and keeps {kept} GB in your cache folder"
 
 

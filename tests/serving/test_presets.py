@@ -144,6 +144,15 @@ def test_the_shipped_tagger_keeps_its_accuracy(real_data):
     assert errors > 0.85
 
 
+def test_the_small_tagger_keeps_its_accuracy(real_data):
+    with postedit.load("multilingual-small") as tagger:
+        edits = judge_tagger(tagger, read_corpus("mlqe-pe/et-en/test20").sample(150, seed=0)).scores()
+        right, wrong = tagger.tag(["Delete account"] * 2, ["アカウントを削除", "アカウントを作成"])
+    assert edits["mcc"] > 0.33
+    assert right["error_probability"] < 0.1 < 0.5 < wrong["error_probability"]
+    assert wrong["spans"] and not right["spans"]
+
+
 @pytest.mark.parametrize(("corpus", "floor"), [("stanford", 0.64), ("zaidan", 0.70)])
 def test_the_small_ranker_keeps_its_accuracy(corpus, floor, real_data):
     sentences = read_trails(real_data / f"trails/{corpus}.csv").sentences
