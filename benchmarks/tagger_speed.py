@@ -14,10 +14,11 @@ import pycrfsuite
 from benchmarks.common import Cost, best_seconds, data, print_table, run_module
 from benchmarks.copies import write_copies
 from corpora import writing
+from corpora.tagging.public.mlqe_pe import PAIRS, read_public
 from corpora.tagging.reading import read_corpus
 from corpora.tagging.segments import split_at_spaces
 
-COPIES, TAGGED = 10, 50_000
+COPIES = 10
 
 
 def train_tagger(config: str, train: str | Path, out: Path) -> Cost:
@@ -57,9 +58,12 @@ def _beside(cost: Cost, other: Cost, name: str) -> list[str]:
 
 def tagging_rows(folder: Path) -> Iterator[list[object]]:
     """From WMT files to a file of results, less the time that `postedit tag` takes for one segment."""
-    unseen = data("wmt16-en-de/rebuilt-test")
-    for name, size in (("one", 1), ("many", TAGGED)):
-        write_copies(unseen, folder / name, size, ("src", "mt"))
+    unseen = [segment for pair in PAIRS for segment in read_public(f"mlqe-pe/{pair}/train").segments]
+    for name, chosen in (("one", unseen[:1]), ("many", unseen)):
+        for ending, side in (("src", "source"), ("mt", "translation")):
+            (folder / f"{name}.{ending}").write_text(
+                "".join(f"{getattr(s, side)}\n" for s in chosen), "utf-8"
+            )
     words = sum(len(split_at_spaces(text)) for text in read_corpus(folder / "many").translations)
     features, crf = pickle.loads((folder / "crfsuite/features.pickle").read_bytes()), pycrfsuite.Tagger()
     crf.open(str(folder / "crfsuite/crfsuite"))
