@@ -9,10 +9,8 @@ from pathlib import Path
 
 from benchmarks import catalogues
 from benchmarks.check_accuracy import POFILTER_TESTS
-from benchmarks.common import print_table, run_module
+from benchmarks.common import FINDINGS, print_table, run_module
 from serving import locations
-
-FINDINGS = 1
 
 
 def check(*arguments: str | Path) -> float:

@@ -17,6 +17,9 @@ from configs.command_line import quiet_tensorflow
 
 quiet_tensorflow()
 
+# The exit status of a command that found something.
+FINDINGS = 1
+
 
 def data(name: str) -> str:
     """Returns a path below $POSTEDIT_DATA; docs/results.md says what that folder holds."""

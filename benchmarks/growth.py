@@ -15,11 +15,9 @@ from xml.sax.saxutils import escape
 import pandas as pd
 import polib
 
-from benchmarks.common import Cost, data, print_table, run_module
+from benchmarks.common import FINDINGS, Cost, data, print_table, run_module
 from benchmarks.copies import write_copies
 from corpora.tagging.reading import read_corpus
-
-FINDINGS = 1
 
 
 class Inputs:

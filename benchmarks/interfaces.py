@@ -18,7 +18,7 @@ from typing import Any
 import httpx
 import pandas as pd
 
-from benchmarks.common import best_seconds, data, print_table, reviewing, run_module, serving
+from benchmarks.common import FINDINGS, best_seconds, data, print_table, reviewing, run_module, serving
 from corpora.ranking import trails
 from corpora.tagging.public.mlqe_pe import PAIRS, read_public
 from serving import locations, opening
@@ -26,7 +26,6 @@ from serving import locations, opening
 PRESET_SEGMENTS = 1_000
 # What a caller of the REST API might choose.
 SEGMENTS_A_REQUEST, SENTENCES_A_REQUEST, CALLERS = 256, 64, 2
-FINDINGS = 1
 
 Way = Callable[[pd.DataFrame], Callable[[], object]]
 """Prepares an input for an interface, and returns the work to time."""
