@@ -27,23 +27,31 @@ CONFIG = dataclasses.replace(
     metric="mcc",
 )
 
-FLAGS = flags.FlagValues()
-flags.DEFINE_string("run", None, "The folder to train into.", flag_values=FLAGS, required=True)
-flags.DEFINE_float(
-    "size", 1.0, "How much text to train on, where the shipped tagger had 1.", 0.001, flag_values=FLAGS
-)
+
+def preset_flags() -> flags.FlagValues:
+    """Returns the flags that both shipped taggers are rebuilt with."""
+    own = flags.FlagValues()
+    flags.DEFINE_string("run", None, "The folder to train into.", flag_values=own, required=True)
+    flags.DEFINE_float(
+        "size", 1.0, "How much text to train on, where the shipped tagger had 1.", 0.001, flag_values=own
+    )
+    flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable.", flag_values=own)
+    return own
+
+
+FLAGS = preset_flags()
 flags.DEFINE_integer("rounds", 2, "How many of the rounds to train.", 1, 2, flag_values=FLAGS)
 flags.DEFINE_multi_string("leave_out", [], "A pair of MLQE-PE not to train or tune on.", flag_values=FLAGS)
-flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable.", flag_values=FLAGS)
 
 
 def main() -> None:
     config = loading.resolve({"preset": CONFIG}, "preset", FLAGS.set)
     processor.prepare(config)
     from export.pretrained.adapter import write_preset
-    from trainers.pretrained_tagger.preset import train_preset
+    from trainers.pretrained_tagger import curriculum, preset
 
-    run, metrics = train_preset(config, Path(FLAGS.run), FLAGS.size, FLAGS.leave_out, FLAGS.rounds)
+    rounds = curriculum.ROUNDS[: FLAGS.rounds]
+    run, metrics = preset.train_preset(config, Path(FLAGS.run), FLAGS.size, rounds, FLAGS.leave_out)
     if FLAGS.size >= 1 and not (FLAGS.leave_out or FLAGS.set or FLAGS["rounds"].present):
         write_preset(run, locations.PRESETS / locations.DEFAULT_TAGGER)
     trainer_flags.report(str(run), metrics)

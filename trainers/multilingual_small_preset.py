@@ -2,14 +2,13 @@
 
 usage: python -m trainers.multilingual_small_preset --run FOLDER [--size TIMES] [--set KEY=VALUE]...
 
-It trains into a RUN below --run, and then replaces the package's adapter. With --set or a size below 1, the
-package stays as it is. After an interruption, the same command goes on from its last checkpoint.
+It trains each round into a RUN of its own below --run, and then replaces the package's adapter with that of
+the last. With --set or a size below 1, the package stays as it is. After an interruption, the same command
+goes on from its last checkpoint.
 """
 
 import dataclasses
 from pathlib import Path
-
-from absl import flags
 
 from configs import command_line, loading, processor
 from serving import locations
@@ -21,24 +20,20 @@ CONFIG = dataclasses.replace(
     backbone="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     layers=9,
     adapted_layers=9,
-    encoder_epochs=2,
 )
 
-FLAGS = flags.FlagValues()
-flags.DEFINE_string("run", None, "The folder to train into.", flag_values=FLAGS, required=True)
-flags.DEFINE_float(
-    "size", 1.0, "How much text to train on, where the shipped tagger had 1.", 0.001, flag_values=FLAGS
-)
-flags.DEFINE_multi_string("set", [], "KEY=VALUE: changes one setting. Repeatable.", flag_values=FLAGS)
+FLAGS = multilingual_preset.preset_flags()
 
 
 def main() -> None:
     config = loading.resolve({"preset": CONFIG}, "preset", FLAGS.set)
     processor.prepare(config)
     from export.pretrained.adapter import write_preset
-    from trainers.pretrained_tagger.preset import distil_preset
+    from trainers.pretrained_tagger import curriculum, preset
 
-    run, metrics = distil_preset(config, Path(FLAGS.run), FLAGS.size, locations.DEFAULT_TAGGER)
+    run, metrics = preset.train_preset(
+        config, Path(FLAGS.run), FLAGS.size, curriculum.STUDENT_ROUNDS, teacher=locations.DEFAULT_TAGGER
+    )
     if FLAGS.size >= 1 and not FLAGS.set:
         write_preset(run, locations.PRESETS / locations.SMALL_TAGGER)
     trainer_flags.report(str(run), metrics)

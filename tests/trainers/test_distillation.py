@@ -9,7 +9,7 @@ from configs.errors import UserError
 from corpora.tagging.segments import Segment
 from export.pretrained.adapter import read_tagger
 from trainers.multilingual_small_preset import CONFIG
-from trainers.pretrained_tagger import distillation, preset
+from trainers.pretrained_tagger import curriculum, distillation, preset
 from trainers.pretrained_tagger.encoding import Encoder
 from trainers.pretrained_tagger.lessons import Batch, Lesson, Treatment
 
@@ -20,7 +20,7 @@ def test_a_student_learns_the_teachers_answers_beside_the_labels(runs, tmp_path,
     said = scipy.special.expit(Encoder(read_tagger(teacher))([segment])["word"][:, 0])
     for _ in range(2):
         of_people, generated = np.split(
-            Batch.of(distillation.taught_by(str(teacher), lessons, tmp_path)).word, 2
+            Batch.of(distillation.taught_by(str(teacher), lessons, tmp_path, True)).word, 2
         )
         np.testing.assert_allclose(of_people, 0.75 * said + [0, 0, 0.25], atol=2e-3)
         np.testing.assert_allclose(generated, said, atol=2e-3)
@@ -28,11 +28,19 @@ def test_a_student_learns_the_teachers_answers_beside_the_labels(runs, tmp_path,
         monkeypatch.setattr(distillation, "_opinions", None)
 
 
+def test_twins_that_the_teacher_does_not_read_keep_their_own_labels(runs, tmp_path):
+    segment = Segment("", "Open the file", "Öffnen Sie Akte", tags=bytes([0, 0, 1]))
+    twin = Lesson([segment], Treatment(error_shift=1.8))
+    taught, kept = distillation.taught_by(str(runs("encoder")), [twin, Lesson([segment])], tmp_path, False)
+    assert kept == twin and len(taught.opinions) == 1
+
+
 def test_a_finished_run_is_not_taken_for_one_of_another_size(tmp_path):
-    (tmp_path / "student").mkdir()
-    short = dataclasses.replace(CONFIG, encoder_steps=40, encoder_learning_rate=0.001)
-    (tmp_path / "student/config.yaml").write_text(loading.to_yaml(short))
-    (tmp_path / "student/metrics.json").write_text('{"dev": {}}')
-    assert preset.distil_preset(CONFIG, tmp_path, 0.01, "") == (tmp_path / "student", {"dev": {}})
+    (tmp_path / "round-1").mkdir()
+    short = dataclasses.replace(CONFIG, encoder_steps=40, encoder_epochs=2, encoder_learning_rate=0.001)
+    (tmp_path / "round-1/config.yaml").write_text(loading.to_yaml(short))
+    (tmp_path / "round-1/metrics.json").write_text('{"dev": {}}')
+    rounds = curriculum.STUDENT_ROUNDS[:1]
+    assert preset.train_preset(CONFIG, tmp_path, 0.01, rounds) == (tmp_path / "round-1", {"dev": {}})
     with pytest.raises(UserError, match="another size"):
-        preset.distil_preset(CONFIG, tmp_path, 1, "")
+        preset.train_preset(CONFIG, tmp_path, 1, rounds)

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import itertools
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,15 +13,17 @@ from export.pretrained.adapter import read_tagger
 from serving import locations
 from serving.runners.int8 import Int8Encoder
 from trainers.pretrained_tagger.encoding import Encoder
-from trainers.pretrained_tagger.lessons import Lesson
+from trainers.pretrained_tagger.lessons import Lesson, dealt
 
 # How far the teacher counts beside a label. People disagree with each other, and a generated error is sure.
 _BESIDE_PEOPLE, _BESIDE_GENERATED = 0.75, 0.4
 
 
-def taught_by(teacher: str, lessons: Sequence[Lesson], folder: Path) -> list[Lesson]:
+def taught_by(teacher: str, lessons: Sequence[Lesson], folder: Path, reads_twins: bool) -> list[Lesson]:
     """The opinions are kept in `folder`, so that a restart need not ask for them again."""
-    segments = [segment for lesson in lessons for segment in lesson.segments]
+    read = [lesson for lesson in lessons if reads_twins or not lesson.treatment.is_generated]
+    unread = [] if reads_twins else [lesson for lesson in lessons if lesson.treatment.is_generated]
+    segments = [segment for lesson in read for segment in lesson.segments]
     text = str(Corpus("", segments, True).fingerprint()["sha256"])
     store = folder / f"opinions-{locations.folder(teacher).name}-{text[:12]}.npz"
     if not store.exists():
@@ -31,8 +32,8 @@ def taught_by(teacher: str, lessons: Sequence[Lesson], folder: Path) -> list[Les
         with replacing(store) as scratch, scratch.open("wb") as file:
             np.savez(file, values=np.concatenate(found), ends=np.cumsum(list(map(len, found))))
     with np.load(store) as stored:
-        each = iter(np.split(stored["values"], stored["ends"][:-1]))
-    return [_for_a_student(one, list(itertools.islice(each, len(one.segments)))) for one in lessons]
+        opinions = np.split(stored["values"], stored["ends"][:-1])
+    return [*map(_for_a_student, dealt(opinions, read)), *unread]
 
 
 def _opinions(name: str, segments: Sequence[Segment]) -> list[np.ndarray]:
@@ -43,10 +44,10 @@ def _opinions(name: str, segments: Sequence[Segment]) -> list[np.ndarray]:
         return list(Encoder(teacher).opinions(segments))
 
 
-def _for_a_student(lesson: Lesson, opinions: Sequence[np.ndarray]) -> Lesson:
+def _for_a_student(lesson: Lesson) -> Lesson:
     if not lesson.treatment.is_generated:
-        return Lesson(lesson.segments, lesson.treatment._replace(opinion_share=_BESIDE_PEOPLE), opinions)
+        return lesson._replace(treatment=lesson.treatment._replace(opinion_share=_BESIDE_PEOPLE))
     # The teacher knows better what an editor would change than the rule that put one error in.
     segments = [dataclasses.replace(s, tags=None, gap_tags=None, hter=None) for s in lesson.segments]
     treatment = lesson.treatment._replace(edit_weight=0.6, edit_shift=0.0, opinion_share=_BESIDE_GENERATED)
-    return Lesson(segments, treatment, opinions)
+    return Lesson(segments, treatment, lesson.opinions)

@@ -66,6 +66,12 @@ def lessons_of(
             yield Lesson([own[row] for row in rows], treatment)
 
 
+def dealt(opinions: Iterable[np.ndarray], lessons: Iterable[Lesson]) -> list[Lesson]:
+    """Returns the lessons with an opinion for each of their segments, in order."""
+    each = iter(opinions)
+    return [one._replace(opinions=list(itertools.islice(each, len(one.segments)))) for one in lessons]
+
+
 class Batch(NamedTuple):
     """B segments with N words and M source words, and their targets. NaN is unknown."""
 

@@ -38,29 +38,27 @@ _SEEDS_A_ROUND = 1_000
 
 
 def train_preset(
-    config: TaggerConfig, out: Path, size: float, left_out: Collection[str], rounds: int
+    config: TaggerConfig,
+    out: Path,
+    size: float,
+    rounds: Sequence[curriculum.Round],
+    left_out: Collection[str] = (),
+    teacher: str | None = None,
 ) -> tuple[Path, dict[str, Any]]:
     """Trains each round that is not finished into a RUN below `out`. Returns the last, with its metrics."""
     pairs = [pair for pair in mlqe_pe.PAIRS if pair not in left_out]
+    # A student reads other draws of text than its teacher had.
+    first_draw = len(curriculum.ROUNDS) if teacher else 0
     start = None
-    for number, amounts in enumerate(curriculum.ROUNDS[:rounds]):
+    for number, amounts in enumerate(rounds):
         run, own = out / f"round-{number + 1}", _settings_of(amounts, size, config)
         if not _is_finished(run, own):
-            lessons = curriculum.lessons(amounts, size, config.seed + number * _SEEDS_A_ROUND, pairs)
+            seed = config.seed + (first_draw + number) * _SEEDS_A_ROUND
+            lessons = curriculum.lessons(amounts, size, seed, pairs)
+            if teacher:
+                lessons = distillation.taught_by(teacher, lessons, out, amounts.teacher_reads_twins)
             _train_round(own, run, start, lessons, dev_corpora(pairs, config))
         start = run
-    return run, json.loads((run / "metrics.json").read_bytes())
-
-
-def distil_preset(config: TaggerConfig, out: Path, size: float, teacher: str) -> tuple[Path, dict[str, Any]]:
-    """Trains a RUN below `out`, on another draw of text than its teacher had. Returns it with its metrics."""
-    run, own = out / "student", _settings_of(curriculum.DISTILLATION, size, config)
-    if not _is_finished(run, own):
-        seed = config.seed + len(curriculum.ROUNDS) * _SEEDS_A_ROUND
-        lessons = distillation.taught_by(
-            teacher, curriculum.lessons(curriculum.DISTILLATION, size, seed), out
-        )
-        _train_round(own, run, None, lessons, dev_corpora(mlqe_pe.PAIRS, config))
     return run, json.loads((run / "metrics.json").read_bytes())
 
 
@@ -71,8 +69,12 @@ def _settings_of(amounts: curriculum.Round, size: float, config: TaggerConfig) -
         usual.encoder_learning_rate,
     ):
         raise UserError("--set: the curriculum sets encoder_steps and encoder_learning_rate. Use --size.")
-    steps = max(round(size * amounts.steps), 1)
-    return dataclasses.replace(config, encoder_steps=steps, encoder_learning_rate=amounts.learning_rate)
+    return dataclasses.replace(
+        config,
+        encoder_steps=max(round(size * amounts.steps), 1),
+        encoder_epochs=config.encoder_epochs * amounts.epochs,
+        encoder_learning_rate=amounts.learning_rate,
+    )
 
 
 def _is_finished(run: Path, config: TaggerConfig) -> bool:

@@ -5,7 +5,6 @@ The start's own opinion stands in for the missing labels, also on a few errors t
 purpose.
 """
 
-import itertools
 import random
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +14,7 @@ from corpora.tagging.generated.texts import Language
 from corpora.tagging.segments import Segment
 from models.pretrained_tagger import PretrainedTagger
 from trainers.pretrained_tagger.encoding import Encoder
-from trainers.pretrained_tagger.lessons import Lesson, Treatment
+from trainers.pretrained_tagger.lessons import Lesson, Treatment, dealt
 
 _CHANGED_SHARE = 0.12
 _CHANGES = (
@@ -31,16 +30,9 @@ def with_opinions(start: PretrainedTagger, lessons: Sequence[Lesson]) -> list[Le
     if not start.finds_errors:
         return list(lessons)
     segments = [segment for lesson in lessons for segment in lesson.segments]
-    changed = _changed(segments, start.settings.seed)
-    return taught(start, [*lessons, *(Lesson([segment], Treatment(edit_weight=0.0)) for segment in changed)])
-
-
-def taught(teacher: PretrainedTagger, lessons: Sequence[Lesson]) -> list[Lesson]:
-    """Returns the lessons with the teacher's opinion of each segment."""
-    opinions = Encoder(teacher).opinions([segment for lesson in lessons for segment in lesson.segments])
-    return [
-        lesson._replace(opinions=list(itertools.islice(opinions, len(lesson.segments)))) for lesson in lessons
-    ]
+    changed = list(_changed(segments, start.settings.seed))
+    opinions = Encoder(start).opinions([*segments, *changed])
+    return dealt(opinions, [*lessons, *(Lesson([one], Treatment(edit_weight=0.0)) for one in changed)])
 
 
 def _changed(segments: Sequence[Segment], seed: int) -> Iterator[Segment]:
