@@ -2,15 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
 from corpora.checks.prose import prose
-from corpora.checks.quantities import Quantity, is_spelled_out, quantities
+from corpora.checks.quantities import Quantity, Value, is_spelled_out, quantities
 from corpora.tagging.segments import Segment
 
 _DIGIT = re.compile(r"\d")
 # A number with all that could change how it is read.
-_IN_CONTEXT = re.compile(r"([-−–]?\d+)(?![.,]\d{3})(?:[.,:]\d+| ?(?:[°µμ]|[mkcd]?[glm]\b|[KMGT]B\b|[mb]il))?")
+_IN_CONTEXT = re.compile(r"[-−–]?\d+(?![.,]\d{3})(?:[.,:]\d+| ?(?:[°µμ]|[mkcd]?[glm]\b|[KMGT]B\b|[mb]il))?")
 _QT = re.compile(r"%L?[1-9]\d?(?![.,]?\d)")
 _MINUS_IN_WORDS = re.compile(
     r"(?i)minus|negativ|moins|menos|meno|below|unter|минус|零下|负|マイナス|氷点下|영하|\d-"
@@ -55,10 +54,10 @@ def _is_turkish_percentage(segment: Segment) -> bool:
 
 def _plainly_alike(source: str, translation: str) -> bool:
     """Most translations keep their numbers letter for letter, and need no closer look."""
-    theirs, ours = ([match[0] for match in _IN_CONTEXT.finditer(text)] for text in (source, translation))
-    return theirs == ours and not re.search(
-        r"\d[.,]\d{3}|\d ?[万亿億만억千毫克]|(?i:mil+i)", f"{source} {translation}"
-    )
+    if _IN_CONTEXT.findall(source) != _IN_CONTEXT.findall(translation):
+        return False
+    both = f"{source} {translation}"
+    return not (re.search(r"\d(?:[.,]\d{3}| ?[万亿億만억千毫克])", both) or re.search("[Mm](?i:il+i)", both))
 
 
 def _unmatched(these: Sequence[Quantity], others: Sequence[Quantity], both_texts: str) -> list[Quantity]:
@@ -102,7 +101,7 @@ def _may_be_a_date(quantity: Quantity, both_texts: str) -> bool:
     )
 
 
-def _measure(quantity: Quantity, value: Fraction) -> tuple[int | None, Fraction]:
+def _measure(quantity: Quantity, value: Value) -> tuple[int | None, Value]:
     dimension, size = quantity.unit or (None, 1)
     return dimension, value * size
 

@@ -32,10 +32,11 @@ _PERCENTAGE = re.compile(r"(?<![%\d])(\d+(?:[.,]\d+)?)\s?[%٪％](?!\d)")
 
 def faults(segment: Segment) -> Iterator[str]:
     details, translation = segment.details, segment.translation
+    theirs = f"{details.plural.general}{details.plural.others}" if details.plural else segment.source
+    if not _SIGNS.search(theirs + translation):
+        return
     # A plural form is held to the source's general form, and may use what any form has.
     plural = details.plural or Plural("", False, segment.source, segment.source)
-    if not _SIGNS.search(f"{translation}{plural.general}{plural.others}"):
-        return
     if "java" not in details.formats and _plainly_alike(translation, segment.source, plural.general):
         return
     declared = [_DECLARED[name] for name in sorted(details.formats) if name in _DECLARED]

@@ -5,7 +5,7 @@ import re
 from corpora.checks import patterns
 from corpora.checks.syntaxes import markup, named
 
-_MAY_HOLD_CODE = re.compile(r"[<{%&$@]|://|www\.")
+_SIGN_OF_CODE = re.compile(r"[<{%&$@]")
 _CODE = re.compile(
     "|".join(
         [
@@ -21,6 +21,6 @@ _CODE = re.compile(
 
 def prose(text: str) -> str:
     """Returns the text with spaces in the place of its tags, placeholders and addresses."""
-    if not _MAY_HOLD_CODE.search(text):
+    if not _SIGN_OF_CODE.search(text) and "://" not in text and "www." not in text:
         return text
     return _CODE.sub(" ", named.guessed(markup.without_tags(text))[1].replace("{}", " "))

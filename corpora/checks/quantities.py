@@ -61,15 +61,19 @@ _AFTERNOON = re.compile(r" ?([ap])\.? ?m\b", re.IGNORECASE)
 _EITHER_MARK = {"es", "ar", "fa"}
 
 
+# Whole numbers stay ints, which are far quicker to make and to hash.
+Value = int | Fraction
+
+
 @dataclasses.dataclass
 class Quantity:
     text: str
     # Its possible values. A date, a time or a version has none.
-    values: set[Fraction]
+    values: set[Value]
     # The runs of digits in it, by which dates, times and versions are compared.
-    parts: set[Fraction]
+    parts: set[int]
     # What it is worth once a word such as "million" is applied, if it has one.
-    multiplied: set[Fraction]
+    multiplied: set[Value]
     negative: bool
     unit: tuple[int, Fraction] | None
     # Whether it is part of a name, as in MP3 or 2FA.
@@ -100,7 +104,7 @@ def _quantity(number: re.Match[str], language: str) -> tuple[Quantity, int]:
         .replace("٬", "'")
     )
     values = set(_values(spelled, language))
-    parts = [Fraction(int(part)) for part in re.findall(r"\d+", spelled)]
+    parts = [int(part) for part in re.findall(r"\d+", spelled)]
     if half := _AFTERNOON.match(text, end):
         parts[0] = parts[0] % 12 + (12 if half[1].lower() == "p" else 0)
         values |= {parts[0]} if len(parts) == 1 else set()
@@ -125,8 +129,11 @@ def _quantity(number: re.Match[str], language: str) -> tuple[Quantity, int]:
     return quantity, end
 
 
-def _values(spelled: str, language: str) -> Iterator[Fraction]:
+def _values(spelled: str, language: str) -> Iterator[Value]:
     """`1,500` can be read in two ways, and `0,125` or `1,5` in one."""
+    if spelled.isdecimal():
+        yield int(spelled)
+        return
     marks = ".,"
     if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", spelled) and language:
         marks = _decimal_marks(language)
@@ -149,7 +156,7 @@ def _decimal_marks(language: str) -> str:
     return mark if locale.number_symbols["latn"]["group"] in ".," else ".,"
 
 
-def is_spelled_out(value: Fraction, text: str, language: str) -> bool:
+def is_spelled_out(value: Value, text: str, language: str) -> bool:
     """Whether the text has the number in words, or as the name of a month. Endings may differ."""
     if value.denominator != 1 or value > 1_000_000:
         return False
@@ -159,7 +166,7 @@ def is_spelled_out(value: Fraction, text: str, language: str) -> bool:
         for code in ([language] if language else ["en", "de", "es", "fr"])
         for word in _words(int(value), code)
     )
-    return any(re.search(_starting(word), text) for word in words)
+    return any(word in text and re.search(_starting(word), text) for word in words)
 
 
 def _starting(word: str) -> str:

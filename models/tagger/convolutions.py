@@ -1,13 +1,17 @@
 """The small convolutional encoder of the default tagger."""
 
-import keras
 import numpy as np
 import tensorflow as tf
-from keras import layers, ops
+from keras import layers
 
 from configs.tagger import TaggerConfig
 from models.tagger.word_features import EMBEDDED, ID_BITS, NUMBERS
 
+INPUTS = {
+    "ids": tf.TensorSpec([None, len(EMBEDDED), len(EMBEDDED[0])], tf.int32),
+    "numbers": tf.TensorSpec([None, NUMBERS]),
+    "row": tf.TensorSpec([None], tf.int32),
+}
 WIDTH = 17
 _EMBEDDING_ROWS = 4096
 _DILATIONS = (1, 2, 4)
@@ -39,29 +43,54 @@ class Preparation(layers.Layer):
         return tf.gather(self.rows.value, ids), (numbers - self.centre) * self.scale
 
 
-def convolutional_encoder(config: TaggerConfig) -> keras.Model:
-    """Maps `ids`, `numbers` and `mask`, each [B, W, ...], to [B, W, WIDTH].
+class ConvolutionalEncoder(layers.Layer):
+    """Reads N words, one segment after another, so that no time goes on padding."""
 
-    The first output is the logit that the word is BAD, and the others are the layer below it.
-    """
-    inputs = {
-        "ids": keras.Input((None, len(EMBEDDED), len(EMBEDDED[0])), dtype="int32", name="ids"),
-        "numbers": keras.Input((None, NUMBERS), name="numbers"),
-        "mask": keras.Input((None,), dtype="bool", name="mask"),
-    }
-    rows, numbers = Preparation(name="preparation")(inputs["ids"], inputs["numbers"])
-    embedded = ops.sum(layers.Embedding(_EMBEDDING_ROWS, config.embedding_size)(rows), axis=3)
-    embedded = layers.Reshape((-1, len(EMBEDDED) * config.embedding_size))(embedded)
-    words = layers.Concatenate()([layers.Dropout(config.dropout)(embedded), numbers])
-    words = layers.Dropout(config.dropout / 2)(layers.Dense(2 * config.units, "relu")(words))
-    real = ops.expand_dims(ops.cast(inputs["mask"], "float32"), -1)
-    context = layers.Dense(config.units)(words) * real
-    for dilation in _DILATIONS:
-        convolved = layers.Conv1D(config.units, 3, padding="same", dilation_rate=dilation, activation="relu")(
-            context
-        )
-        context = (context + layers.Dropout(config.dropout / 2)(convolved)) * real
-    segment = ops.sum(context, axis=1, keepdims=True) / (ops.sum(real, axis=1, keepdims=True) + 1)
-    hidden = layers.Dense(WIDTH - 1)(layers.Concatenate()([words, context]))
-    hidden = ops.tanh(hidden + layers.Dense(WIDTH - 1, use_bias=False)(segment))
-    return keras.Model(inputs, layers.Concatenate()([layers.Dense(1)(hidden), hidden]), name="encoder")
+    def __init__(self, config: TaggerConfig) -> None:
+        super().__init__(name="encoder")
+        units, embedded = config.units, len(EMBEDDED) * config.embedding_size
+        # A `.keras` file finds these by this name, their classes and their order.
+        self.layers = [
+            Preparation(name="preparation"),
+            _built(layers.Embedding(_EMBEDDING_ROWS, config.embedding_size)),
+            _built(layers.Dense(2 * units, "relu"), embedded + NUMBERS),
+            _built(layers.Dense(units), 2 * units),
+            _built(layers.Dense(WIDTH - 1), 3 * units),
+            _built(layers.Dense(WIDTH - 1, use_bias=False), units),
+            _built(layers.Dense(1), WIDTH - 1),
+            *(_built(layers.Conv1D(units, 3, activation="relu"), 3, units) for _ in _DILATIONS),
+        ]
+        self.strong_dropout, self.weak_dropout = map(layers.Dropout, (config.dropout, config.dropout / 2))
+        self.built = True
+
+    def adapt(self, ids: np.ndarray, numbers: np.ndarray, least_count: int) -> None:
+        self.layers[0].adapt(ids, numbers, least_count)
+
+    def call(self, ids: tf.Tensor, numbers: tf.Tensor, row: tf.Tensor, training: bool = False) -> tf.Tensor:
+        """Returns [N, WIDTH]: the logit that each word is BAD, and then the layer below it."""
+        prepare, embed, of_word, to_context, to_hidden, of_segment, to_logit, *convolutions = self.layers
+        rows, numbers = prepare(ids, numbers)
+        embedded = tf.reshape(tf.reduce_sum(embed(rows), axis=2), [-1, len(EMBEDDED) * embed.output_dim])
+        words = of_word(tf.concat([self.strong_dropout(embedded, training=training), numbers], axis=1))
+        words = self.weak_dropout(words, training=training)
+        context = to_context(words)
+        for dilation, convolve in zip(_DILATIONS, convolutions, strict=True):
+            convolved = tf.squeeze(convolve(_with_neighbours(context, row, dilation)), axis=1)
+            context += self.weak_dropout(convolved, training=training)
+        lengths = tf.math.segment_sum(tf.ones_like(row, tf.float32), row)
+        segment = of_segment(tf.math.segment_sum(context, row) / (lengths[:, None] + 1))
+        hidden = tf.tanh(to_hidden(tf.concat([words, context], axis=1)) + tf.gather(segment, row))
+        return tf.concat([to_logit(hidden), hidden], axis=1)
+
+
+def _built(layer: layers.Layer, *shape: int) -> layers.Layer:
+    layer.build((None, *shape))
+    return layer
+
+
+def _with_neighbours(values: tf.Tensor, row: tf.Tensor, distance: int) -> tf.Tensor:
+    """[N, C] -> [N, 3, C]: each word between those at `distance` on either side, or zeros past its text."""
+    margin = [distance, distance]
+    index = tf.range(tf.size(row))[:, None] + distance * tf.range(3)
+    inside = tf.gather(tf.pad(row, [margin], constant_values=-1), index) == row[:, None]
+    return tf.gather(tf.pad(values, [margin, [0, 0]]), tf.where(inside, index, 0))

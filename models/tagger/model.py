@@ -35,7 +35,7 @@ class Tagger(keras.Model):
         super().__init__(**kwargs)
         self.settings = config
         self.tables = dict(sorted(tables.items()))
-        self.encoder = None if config.encoder == "none" else convolutions.convolutional_encoder(config)
+        self.encoder = None if config.encoder == "none" else convolutions.ConvolutionalEncoder(config)
         self.head = CostSensitiveHead(config.structure, None if self.encoder is None else convolutions.WIDTH)
         # Slopes, and then an intercept, of two logistic regressions.
         self.calibration = self.add_weight((2,), "zeros", trainable=False, name="calibration")
@@ -62,10 +62,7 @@ class Tagger(keras.Model):
         if self.encoder is None:
             features = inputs["indicators"]
         else:
-            # The spare step lets a batch with no words through the convolutions.
-            mask = tf.sequence_mask(words.lengths, tf.maximum(tf.reduce_max(words.lengths), 1))
-            padded = {name: words.padded(values, tf.shape(mask)[1]) for name, values in inputs.items()}
-            features = words.unpadded(self.encoder({**padded, "mask": mask}, training=False))
+            features = self.encoder(inputs["ids"], inputs["numbers"], words.row, training=False)
         return words.unpadded(self.head.decode(words.padded(self.head(features))))
 
     def get_config(self) -> dict[str, Any]:

@@ -43,11 +43,9 @@ class Words(NamedTuple):
         moved = padded[:offset] if offset < 0 else padded[offset:]
         return tf.where(inside, moved, tf.constant(fill, values.dtype))
 
-    def padded(self, values: tf.Tensor, width: tf.Tensor | None = None) -> tf.Tensor:
-        """[N, ...] -> [B, W, ...], padded with zeros or empty strings; W is the longest length by default."""
-        ragged = tf.RaggedTensor.from_row_lengths(values, self.lengths, validate=False)
-        shape = None if width is None else tf.stack([tf.size(self.lengths), width, *values.shape[1:]])
-        return ragged.to_tensor(shape=shape)
+    def padded(self, values: tf.Tensor) -> tf.Tensor:
+        """[N, ...] -> [B, W, ...], padded with zeros or empty strings to the longest length."""
+        return tf.RaggedTensor.from_row_lengths(values, self.lengths, validate=False).to_tensor()
 
     def unpadded(self, values: tf.Tensor) -> tf.Tensor:
         """[B, W, ...] -> [N, ...]."""

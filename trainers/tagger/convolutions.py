@@ -10,6 +10,7 @@ import tensorflow as tf
 
 from configs.tagger import TaggerConfig
 from corpora.batching import batches_by_size, padded_index
+from models.tagger.convolutions import INPUTS, WIDTH, ConvolutionalEncoder
 from trainers.run.descent import Descent
 from trainers.run.stage import Stage
 from trainers.tagger.per_word import Arrays
@@ -31,40 +32,35 @@ class Cached(NamedTuple):
 
 
 def train_encoder(
-    encoder: keras.Model, train: Cached, dev: Cached, config: TaggerConfig, folder: Path | None
+    encoder: ConvolutionalEncoder, train: Cached, dev: Cached, config: TaggerConfig, folder: Path | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """Keeps the epoch with the lowest dev loss, and returns its outputs [N, F] for train and for dev.
 
     That is also what keeps it from memorising: V-DAGGER needs roll-ins about as wrong as on new text.
     """
-    encoder.get_layer("preparation").adapt(train.inputs["ids"], train.inputs["numbers"], config.embed_from)
+    encoder.adapt(train.inputs["ids"], train.inputs["numbers"], config.embed_from)
     budget = min(_BATCH_WORDS, math.ceil(len(train.gold) / _LEAST_BATCHES))
-    specs = {name: tf.TensorSpec(tensor.shape, tensor.dtype) for name, tensor in encoder.input.items()}
-    encode = tf.function(lambda inputs: encoder(inputs, training=False), [specs], autograph=False)
+    encode = tf.function(lambda inputs: encoder(**inputs, training=False), [INPUTS], autograph=False)
 
     def loss(inputs: dict[str, tf.Tensor], gold: tf.Tensor) -> tf.Tensor:
-        logits = encoder(inputs, training=True)[..., 0]
-        losses = tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(gold, tf.float32), logits)
-        return tf.reduce_sum(tf.where(inputs["mask"], losses, 0.0))
+        logits = encoder(**inputs, training=True)[:, 0]
+        return tf.reduce_sum(tf.nn.sigmoid_cross_entropy_with_logits(tf.cast(gold, tf.float32), logits))
 
     starts = train.starts
 
     def labelled(rows: np.ndarray) -> tuple[Arrays, np.ndarray]:
-        index, inputs = _padded(train, rows, starts)
+        index, inputs = _batch(train, rows, starts)
         return inputs, train.gold[index]
 
     def outputs(corpus: Cached) -> np.ndarray:
-        result, starts = np.zeros((len(corpus.gold), encoder.output.shape[-1]), np.float32), corpus.starts
+        result, starts = np.zeros((len(corpus.gold), WIDTH), np.float32), corpus.starts
         for rows in batches_by_size(corpus.lengths, 8 * _BATCH_WORDS, 1024):
-            index, inputs = _padded(corpus, rows, starts)
-            if inputs["mask"].any():
-                result[index[inputs["mask"]]] = encode(inputs).numpy()[inputs["mask"]]
+            index, inputs = _batch(corpus, rows, starts)
+            result[index] = encode(inputs).numpy()
         return result
 
     optimizer = keras.optimizers.Adam(config.encoder_learning_rate)
-    descent = Descent(
-        optimizer, encoder.trainable_variables, loss, [specs, tf.TensorSpec([None, None], tf.int8)]
-    )
+    descent = Descent(optimizer, encoder.trainable_variables, loss, [INPUTS, tf.TensorSpec([None], tf.int8)])
     state = {"encoder": encoder, "optimizer": optimizer}
     stage = Stage(folder, "encoder", config.encoder_epochs, state, encoder.trainable_variables)
     for epoch in stage.remaining():
@@ -84,6 +80,8 @@ def train_encoder(
     return outputs(train), outputs(dev)
 
 
-def _padded(corpus: Cached, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Arrays]:
-    index, mask = padded_index(corpus.lengths, rows, starts)
-    return index, {"mask": mask} | {name: corpus.inputs[name][index] for name in ("ids", "numbers")}
+def _batch(corpus: Cached, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Arrays]:
+    """Returns where the words of the segments `rows` are in the corpus, and the encoder's inputs for them."""
+    padded, mask = padded_index(corpus.lengths, rows, starts)
+    index, row = padded[mask], mask.nonzero()[0].astype(np.int32)
+    return index, {"row": row} | {name: corpus.inputs[name][index] for name in ("ids", "numbers")}
