@@ -3,19 +3,26 @@ PYTHON ?= python3
 # The tests run in two processes, whose threads would only wait for each other.
 ONE_THREAD = OMP_NUM_THREADS=1 TF_NUM_INTRAOP_THREADS=1 TF_NUM_INTEROP_THREADS=1
 
-.PHONY: demo test
+MAKEFLAGS += --jobs=2
+
+.PHONY: demo test lint pytest
 
 demo: .venv-demo/ready
 	.venv-demo/bin/postedit demo $(if $(DATA),--data "$(DATA)")
 
-test: .venv-test/ready
+test: lint pytest
+
+lint: .venv-test/ready
 	.venv-test/bin/ruff check .
 	.venv-test/bin/ruff format --check .
 	.venv-test/bin/mypy
+
+pytest: .venv-test/ready
 	$(ONE_THREAD) .venv-test/bin/python -m pytest -q --numprocesses 2 --dist worksteal
 
+# Few of the installed modules are ever imported, so they are compiled only then.
 .venv-test/ready: EXTRAS = [test]
 .venv-%/ready: setup.py
 	$(PYTHON) -m venv .venv-$*
-	.venv-$*/bin/python -m pip install --quiet --editable ".$(EXTRAS)"
+	.venv-$*/bin/python -m pip install --quiet --no-compile --editable ".$(EXTRAS)"
 	touch $@
