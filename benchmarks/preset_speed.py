@@ -36,11 +36,11 @@ def texts() -> dict[str, list[Segment]]:
     return {"sentences": sentences, "strings": [Segment("", *pair) for pair in sample(pairs, STRINGS, 0)]}
 
 
-def ours(preset: str, exact: bool) -> Work:
+def ours(preset: str, in_int8: bool) -> Work:
     from serving.clients.tagger import TaggerClient
     from serving.runners.local import LocalModel
 
-    tagger = TaggerClient(LocalModel(locations.saved_model(preset), exact))
+    tagger = TaggerClient(LocalModel(locations.saved_model(preset), in_int8))
     return lambda batch: list(tagger.tag_segments(batch, tokenized=False))
 
 
@@ -90,8 +90,8 @@ def speed_tables() -> None:
     speeds, changes = [["the peer", *(f"{rate:.1f}" for rate in theirs)]], []
     for preset in PRESETS:
         answers = []
-        for exact, name in ((False, f"`{preset}`"), (True, f"`{preset}`, the SavedModel alone")):
-            rates, records = timed(ours(preset, exact))
+        for in_int8, name in ((True, f"`{preset}`"), (False, f"`{preset}`, the SavedModel alone")):
+            rates, records = timed(ours(preset, in_int8))
             speeds.append([name, *(f"{a:.0f} ({a / b:.1f} ×)" for a, b in zip(rates, theirs, strict=True))])
             answers.append(records)
         changes.append([f"`{preset}`", *differences(*answers)])

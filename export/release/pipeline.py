@@ -92,7 +92,7 @@ def _served(base: Path) -> LocalModel | None:
     """Returns the highest version that loads: a broken one never took over."""
     for folder in reversed(locations.versions(base).values()):
         try:
-            return LocalModel(folder, exact=True)
+            return LocalModel(folder, in_int8=False)
         except UserError as error:
             _log.warning("Passing over %s", error)
     return None

@@ -56,7 +56,7 @@ def validate(path: Path, live: LiveModel) -> Signatures:
                 )
     if (path / locations.INT8_ENCODER).exists():
         try:
-            with contextlib.closing(LocalModel(path)) as model:
+            with contextlib.closing(LocalModel(path, in_int8=True)) as model:
                 model.warm_up()
         except UserError as error:
             raise Refused(f"its 8-bit encoder cannot be run: {error}") from error

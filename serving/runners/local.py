@@ -23,9 +23,9 @@ class BadRequest(UserError):
 
 
 class LocalModel(Runner):
-    """With `exact`, it leaves any 8-bit encoder aside, and answers as TF Serving would."""
+    """`in_int8` overrules the user's choice of encoder. With False, it answers as TF Serving would."""
 
-    def __init__(self, path: Path, exact: bool = False) -> None:
+    def __init__(self, path: Path, in_int8: bool | None = None) -> None:
         self.name, self._path = str(path), path
         locations.check_card(path)
         self._prepared: set[str] = set()
@@ -36,7 +36,7 @@ class LocalModel(Runner):
             meta_graph = graphs.meta_graph(path)
             graphs.register_ops(meta_graph)
             with self._session.graph.as_default(), deprecation.silence():
-                if locations.runs_in_int8(path) and not exact:
+                if locations.runs_in_int8(path) if in_int8 is None else in_int8:
                     self._encoder = int8.load(self._session, meta_graph, path)
                 else:
                     tf.compat.v1.saved_model.load(self._session, ["serve"], str(path))

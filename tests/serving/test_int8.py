@@ -17,6 +17,7 @@ from corpora import trained_on
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from export import saved_model
 from export.pretrained.quantising import in_8_bits
+from export.release import validation
 from export.signatures import LiveModel
 from postedit.checking.scores import Scorer
 from serving import locations
@@ -61,6 +62,15 @@ def test_a_file_that_was_cut_short_is_named(name, export, tmp_path):
     (copy / name).write_bytes((copy / name).read_bytes()[:-100])
     with pytest.raises(postedit.UserError, match=f"cannot be loaded: {name}"):
         postedit.load(copy)
+
+
+def test_a_push_refuses_a_broken_8_bit_encoder_even_where_it_is_not_used(export, runs, tmp_path, monkeypatch):
+    copy = shutil.copytree(export, tmp_path / "1")
+    (copy / locations.INT8_ENCODER).write_bytes(b"broken")
+    monkeypatch.setenv("POSTEDIT_INT8", "0")
+    live = LiveModel(keras.saving.load_model(runs("encoder") / "model.keras"))
+    with pytest.raises(validation.Refused, match="8-bit encoder cannot be run"):
+        validation.validate(copy, live)
 
 
 def test_onnx_runtime_keeps_no_record_of_its_use(export, tmp_path, on_loopback):
