@@ -6,8 +6,10 @@ The text is respelled copies of WMT16, and the trails are zaidan's.
 """
 
 import concurrent.futures
+import math
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from xml.sax.saxutils import escape
@@ -15,9 +17,13 @@ from xml.sax.saxutils import escape
 import pandas as pd
 import polib
 
-from benchmarks.common import FINDINGS, Cost, data, print_table, run_module
+from benchmarks.common import FINDINGS, Cost, data, print_table, reviewing, run_module
 from benchmarks.copies import write_copies
 from corpora.tagging.reading import read_corpus
+
+MODULES = {"beam": "serving.beam", "siamese": "trainers.siamese"}
+# The ranker's trainer needs some sentences to hold out.
+FEWEST = {"siamese": 20}
 
 
 class Inputs:
@@ -81,6 +87,8 @@ def commands(run: str) -> dict[str, tuple[int, Callable[[Inputs], Sequence[str |
         ),
         "rank": (179, lambda i: ["rank", i.trails(), "--model=crowd", "--output", i.folder / "out.csv"]),
         "beam": (5_000, lambda i: ["--input", i.lines(), tagger, "--output", i.folder / "out"]),
+        "review": (5_000, lambda i: [i.catalogue(), "--model=none"]),
+        "siamese": (179, lambda i: ["--data", i.trails(), "--out", i.folder / "run"]),
     }
 
 
@@ -92,19 +100,27 @@ def cost(run: str, name: str, size: int) -> Cost:
     # A command's peak counts that of the process which started it, so another one writes the inputs.
     with tempfile.TemporaryDirectory() as folder, concurrent.futures.ProcessPoolExecutor(1) as writer:
         words = writer.submit(prepared, run, name, Inputs(Path(folder), size)).result()
-        return run_module("serving.beam" if name == "beam" else "postedit", *words, statuses=(0, FINDINGS))
+        if name == "review":
+            return until_idle(Path(words[0]), *map(str, words[1:]))
+        return run_module(MODULES.get(name, "postedit"), *words, statuses=(0, FINDINGS))
+
+
+def until_idle(file: Path, *flags: str) -> Cost:
+    start = time.perf_counter()
+    with reviewing(file, *flags):
+        return Cost(time.perf_counter() - start, math.nan)
 
 
 def rows(run: str, chosen: Sequence[str]) -> Iterator[list[str]]:
     for name, (size, _) in commands(run).items():
         if name in chosen or not chosen:
-            one, some, many = (cost(run, name, own) for own in (1, size, 10 * size))
+            one, some, many = (cost(run, name, own) for own in (FEWEST.get(name, 1), size, 10 * size))
             yield [
                 f"`{name}`",
                 f"{size:,}",
                 " / ".join(f"{own.seconds:.1f}" for own in (one, some, many)),
                 f"{many.seconds / some.seconds:.1f}",
-                f"{some.gigabytes:.2f} / {many.gigabytes:.2f}",
+                "–" if math.isnan(some.gigabytes) else f"{some.gigabytes:.2f} / {many.gigabytes:.2f}",
             ]
 
 

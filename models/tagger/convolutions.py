@@ -75,7 +75,7 @@ class ConvolutionalEncoder(layers.Layer):
         words = self.weak_dropout(words, training=training)
         context = to_context(words)
         for dilation, convolve in zip(_DILATIONS, convolutions, strict=True):
-            convolved = tf.squeeze(convolve(_with_neighbours(context, row, dilation)), axis=1)
+            convolved = tf.squeeze(convolve(with_neighbours(context, row, dilation)), axis=1)
             context += self.weak_dropout(convolved, training=training)
         lengths = tf.math.segment_sum(tf.ones_like(row, tf.float32), row)
         segment = of_segment(tf.math.segment_sum(context, row) / (lengths[:, None] + 1))
@@ -88,7 +88,7 @@ def _built(layer: layers.Layer, *shape: int) -> layers.Layer:
     return layer
 
 
-def _with_neighbours(values: tf.Tensor, row: tf.Tensor, distance: int) -> tf.Tensor:
+def with_neighbours(values: tf.Tensor, row: tf.Tensor, distance: int) -> tf.Tensor:
     """[N, C] -> [N, 3, C]: each word between those at `distance` on either side, or zeros past its text."""
     margin = [distance, distance]
     index = tf.range(tf.size(row))[:, None] + distance * tf.range(3)

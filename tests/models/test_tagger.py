@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
+import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.tagging.reading import EXAMPLE, read_corpus
+from models.tagger.convolutions import with_neighbours
 
 SEGMENTS = [(s.source, s.translation) for s in read_corpus(EXAMPLE).segments[:12]]
 SEGMENTS += [
@@ -79,3 +81,15 @@ def test_in_a_segment_a_bad_word_is_always_likelier_bad_than_an_ok_one(any_tagge
     for record in mixed:
         tags, probability = np.array(record["tags"]), np.array(record["bad_probability"])
         assert probability[tags == "BAD"].min() >= probability[tags == "OK"].max()
+
+
+@given(lengths=st.lists(st.integers(1, 9), min_size=1, max_size=4), distance=st.sampled_from([1, 2, 4]))
+def test_words_with_their_neighbours_give_a_dilated_convolution_of_each_segment(lengths, distance):
+    rng, row = np.random.default_rng(0), np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    values, kernel = rng.random((len(row), 2), np.float32), rng.random((3, 2, 5), np.float32)
+    alone = [
+        tf.nn.convolution(values[None, row == own], kernel, padding="SAME", dilations=distance)[0]
+        for own in range(len(lengths))
+    ]
+    together = np.einsum("nkc,kcf->nf", with_neighbours(values, row, distance), kernel)
+    np.testing.assert_allclose(together, np.concatenate(alone), atol=1e-5)
