@@ -57,11 +57,13 @@ def training_row(arguments: Arguments, run: Path, start_up: float, rng: random.R
 
 
 def push_row(run: Path, base: Path, start_up: float, rng: random.Random) -> list[object]:
-    run_module("export.push", run, "--to", base)
-    seconds, kills = run_module("export.push", run, "--to", base).seconds, 0
+    # Too few of the run's rows are held out to compare it with its earlier copies.
+    push: Arguments = ["export.push", run, "--to", base, "--force"]
+    run_module(*push)
+    seconds, kills = run_module(*push).seconds, 0
     while kills < KILLS:
-        kills += killed(["export.push", run, "--to", base], rng.uniform(start_up, seconds))
-    run_module("export.push", run, "--to", base)
+        kills += killed(push, rng.uniform(start_up, seconds))
+    run_module(*push)
     return ["export.push", kills, unservable(base), "–"]
 
 
