@@ -68,7 +68,7 @@ def push_row(run: Path, base: Path, start_up: float, rng: random.Random) -> list
 
 
 def rows(folder: Path) -> Iterator[list[object]]:
-    rng, start_up = random.Random(0), run_module("export.signatures").seconds
+    rng, start_up = random.Random(0), run_module("export.saved_model").seconds
     run_module("postedit", "simulate", "--output", folder / "crowd.csv", "--ranked_share", "1")
     yield training_row(["trainers.vdagger", "--train", EXAMPLE], folder / "tagger", start_up, rng)
     yield training_row(["trainers.siamese", "--data", folder / "crowd.csv"], folder / "ranker", start_up, rng)

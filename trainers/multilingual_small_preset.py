@@ -2,9 +2,8 @@
 
 usage: python -m trainers.multilingual_small_preset --run FOLDER [--size TIMES] [--set KEY=VALUE]...
 
-It trains each round into a RUN of its own below --run, and then replaces the package's adapter with that of
-the last. With --set or a size below 1, the package stays as it is. After an interruption, the same command
-goes on from its last checkpoint.
+It trains into a RUN below --run, and then replaces the package's adapter. With --set or a size below 1, the
+package stays as it is. After an interruption, the same command goes on from its last checkpoint.
 """
 
 import dataclasses
@@ -32,7 +31,7 @@ def main() -> None:
     from trainers.pretrained_tagger import curriculum, preset
 
     run, metrics = preset.train_preset(
-        config, Path(FLAGS.run), FLAGS.size, curriculum.STUDENT_ROUNDS, teacher=locations.DEFAULT_TAGGER
+        config, Path(FLAGS.run), FLAGS.size, [curriculum.DISTILLATION], teacher=locations.DEFAULT_TAGGER
     )
     if FLAGS.size >= 1 and not FLAGS.set:
         write_preset(run, locations.PRESETS / locations.SMALL_TAGGER)

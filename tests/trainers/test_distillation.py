@@ -20,7 +20,7 @@ def test_a_student_learns_the_teachers_answers_beside_the_labels(runs, tmp_path,
     said = scipy.special.expit(Encoder(read_tagger(teacher))([segment])["word"][:, 0])
     for _ in range(2):
         of_people, generated = np.split(
-            Batch.of(distillation.taught_by(str(teacher), lessons, tmp_path, True)).word, 2
+            Batch.of(distillation.taught_by(str(teacher), lessons, tmp_path)).word, 2
         )
         np.testing.assert_allclose(of_people, 0.75 * said + [0, 0, 0.25], atol=2e-3)
         np.testing.assert_allclose(generated, said, atol=2e-3)
@@ -28,19 +28,12 @@ def test_a_student_learns_the_teachers_answers_beside_the_labels(runs, tmp_path,
         monkeypatch.setattr(distillation, "_opinions", None)
 
 
-def test_twins_that_the_teacher_does_not_read_keep_their_own_labels(runs, tmp_path):
-    segment = Segment("", "Open the file", "Öffnen Sie Akte", tags=bytes([0, 0, 1]))
-    twin = Lesson([segment], Treatment(error_shift=1.8))
-    taught, kept = distillation.taught_by(str(runs("encoder")), [twin, Lesson([segment])], tmp_path, False)
-    assert kept == twin and len(taught.opinions) == 1
-
-
 def test_a_finished_run_is_not_taken_for_one_of_another_size(tmp_path):
     (tmp_path / "round-1").mkdir()
     short = dataclasses.replace(CONFIG, encoder_steps=40, encoder_epochs=2, encoder_learning_rate=0.001)
     (tmp_path / "round-1/config.yaml").write_text(loading.to_yaml(short))
     (tmp_path / "round-1/metrics.json").write_text('{"dev": {}}')
-    rounds = curriculum.STUDENT_ROUNDS[:1]
+    rounds = [curriculum.DISTILLATION]
     assert preset.train_preset(CONFIG, tmp_path, 0.01, rounds) == (tmp_path / "round-1", {"dev": {}})
     with pytest.raises(UserError, match="another size"):
         preset.train_preset(CONFIG, tmp_path, 1, rounds)

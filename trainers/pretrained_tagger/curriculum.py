@@ -31,8 +31,6 @@ class Round(NamedTuple):
     # The numbers of generated twins.
     twins: Mapping[str, int]
     epochs: int = 1
-    # A teacher takes almost as long over a segment as its student, and a twin has sure labels without one.
-    teacher_reads_twins: bool = False
 
 
 ROUNDS = (
@@ -56,36 +54,20 @@ ROUNDS = (
         },
     ),
 )
-# The small tagger's.
-STUDENT_ROUNDS = (
-    Round(
-        4000,
-        0.001,
-        {"post-edits": 0.28, "mqm": 0.035, "critical": 0.06, "synced": 0.02},
-        {
-            "interface": 6_000,
-            "glossary": 1_300,
-            "grammar": 900,
-            "everyday": 1_700,
-            "medical": 500,
-            "edited": 1_600,
-        },
-        epochs=2,
-        teacher_reads_twins=True,
-    ),
-    Round(
-        3400,
-        0.0008,
-        {"post-edits": 0.28, "mqm": 0.02, "critical": 0.06, "synced": 0.04},
-        {
-            "interface": 22_000,
-            "glossary": 5_000,
-            "grammar": 900,
-            "everyday": 6_500,
-            "medical": 900,
-            "edited": 3_000,
-        },
-    ),
+# The small tagger's only round.
+DISTILLATION = Round(
+    4000,
+    0.001,
+    {"post-edits": 0.28, "mqm": 0.035, "critical": 0.06, "synced": 0.02},
+    {
+        "interface": 6_000,
+        "glossary": 1_300,
+        "grammar": 900,
+        "everyday": 1_700,
+        "medical": 500,
+        "edited": 1_600,
+    },
+    epochs=2,
 )
 # The share of post-edits that are split as raw text, and not as Moses split them.
 _RAW_SHARE = 0.4

@@ -19,11 +19,9 @@ from trainers.pretrained_tagger.lessons import Lesson, dealt
 _BESIDE_PEOPLE, _BESIDE_GENERATED = 0.75, 0.4
 
 
-def taught_by(teacher: str, lessons: Sequence[Lesson], folder: Path, reads_twins: bool) -> list[Lesson]:
+def taught_by(teacher: str, lessons: Sequence[Lesson], folder: Path) -> list[Lesson]:
     """The opinions are kept in `folder`, so that a restart need not ask for them again."""
-    read = [lesson for lesson in lessons if reads_twins or not lesson.treatment.is_generated]
-    unread = [] if reads_twins else [lesson for lesson in lessons if lesson.treatment.is_generated]
-    segments = [segment for lesson in read for segment in lesson.segments]
+    segments = [segment for lesson in lessons for segment in lesson.segments]
     text = str(Corpus("", segments, True).fingerprint()["sha256"])
     store = folder / f"opinions-{locations.folder(teacher).name}-{text[:12]}.npz"
     if not store.exists():
@@ -33,7 +31,7 @@ def taught_by(teacher: str, lessons: Sequence[Lesson], folder: Path, reads_twins
             np.savez(file, values=np.concatenate(found), ends=np.cumsum(list(map(len, found))))
     with np.load(store) as stored:
         opinions = np.split(stored["values"], stored["ends"][:-1])
-    return [*map(_for_a_student, dealt(opinions, read)), *unread]
+    return list(map(_for_a_student, dealt(opinions, lessons)))
 
 
 def _opinions(name: str, segments: Sequence[Segment]) -> list[np.ndarray]:

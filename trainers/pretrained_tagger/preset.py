@@ -56,7 +56,7 @@ def train_preset(
             seed = config.seed + (first_draw + number) * _SEEDS_A_ROUND
             lessons = curriculum.lessons(amounts, size, seed, pairs)
             if teacher:
-                lessons = distillation.taught_by(teacher, lessons, out, amounts.teacher_reads_twins)
+                lessons = distillation.taught_by(teacher, lessons, out)
             _train_round(own, run, start, lessons, dev_corpora(pairs, config))
         start = run
     return run, json.loads((run / "metrics.json").read_bytes())
