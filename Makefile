@@ -4,6 +4,8 @@ PYTHON ?= python3
 ONE_THREAD = OMP_NUM_THREADS=1 TF_NUM_INTRAOP_THREADS=1 TF_NUM_INTEROP_THREADS=1
 
 MAKEFLAGS += --jobs=2
+# Few of the installed modules are ever imported, so Python compiles them only then, and must keep the result.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint pytest
 
@@ -20,7 +22,6 @@ lint: .venv-test/ready
 pytest: .venv-test/ready
 	$(ONE_THREAD) .venv-test/bin/python -m pytest -q --numprocesses 2 --dist worksteal
 
-# Few of the installed modules are ever imported, so they are compiled only then.
 .venv-test/ready: EXTRAS = [test]
 .venv-%/ready: setup.py
 	$(PYTHON) -m venv .venv-$*
