@@ -1,15 +1,30 @@
 """The paper's 22 features in plain Python, to time the peers as their users run them."""
 
 import collections
+import importlib.util
 import math
 import unicodedata
 from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import pandas as pd
 
 from corpora.tagging.segments import Corpus, split_at_spaces
-from trainers.tagger import ibm1, word_classes
+
+
+def _file_alone(name: str) -> ModuleType:
+    """Its package would import TensorFlow, whose time and memory are not the peers' to bear."""
+    path = Path(__file__).parents[1] / "trainers" / "tagger" / f"{name}.py"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
+
+
+ibm1, word_classes = _file_alone("ibm1"), _file_alone("word_classes")
 
 _ORDER = 4
 Ngrams = collections.Counter[tuple[str, ...]]

@@ -14,7 +14,7 @@ from corpora.tagging.segments import Corpus
 from export.signatures import LiveModel
 from serving.clients.tagger import TaggerClient
 from serving.evaluation import tagging
-from trainers.tagger.fitting import fit
+from trainers.tagger import fit
 from trainers.tagging.preparation import prepare
 
 SIZES = (300, 2000)

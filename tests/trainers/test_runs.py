@@ -29,7 +29,7 @@ from trainers.ranker import fitting
 from trainers.ranker.judged_pairs import judged_pairs
 from trainers.ranker.starting import Start
 from trainers.run import run_folder, stage
-from trainers.tagger.fitting import fit
+from trainers.tagger import fit
 from trainers.tagging.preparation import prepare
 
 NAMES = ["tagger", "paper", "ranker", "paper_lstm", "paper_dnn"]

@@ -15,19 +15,14 @@ from export.signatures import LiveModel
 from models.text.words import split_texts
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
-from trainers import pretrained_tagger
+from trainers import pretrained_tagger, tagger
 from trainers.run import results
 from trainers.run.start_rows import rows_of_start
-from trainers.tagger import fitting
 from trainers.tagging.preparation import prepare
 
 Fit = Callable[[Corpus, Sequence[Corpus], TaggerConfig, Path | None], tuple[keras.Model, Mapping[str, Any]]]
 # The config's `encoder`, to what trains such a tagger.
-FITS: dict[str, Fit] = {
-    "none": fitting.fit,
-    "convolutional": fitting.fit,
-    "pretrained": pretrained_tagger.fit,
-}
+FITS: dict[str, Fit] = {"none": tagger.fit, "convolutional": tagger.fit, "pretrained": pretrained_tagger.fit}
 
 
 def train_tagger(
