@@ -25,5 +25,6 @@ pytest: .venv-test/ready
 .venv-test/ready: EXTRAS = [test]
 .venv-%/ready: setup.py
 	$(PYTHON) -m venv .venv-$*
-	.venv-$*/bin/python -m pip install --quiet --no-compile --editable ".$(EXTRAS)"
+	.venv-$*/bin/python -m pip install --quiet uv
+	.venv-$*/bin/python -m uv pip install --quiet --editable ".$(EXTRAS)"
 	touch $@

@@ -54,13 +54,17 @@ def validate(path: Path, live: LiveModel) -> Signatures:
                 raise Refused(
                     f"output {name} of {signature} is not finite, or differs from that of model.keras."
                 )
+    check_int8(path)
+    return graph.signature_def
+
+
+def check_int8(path: Path) -> None:
     if (path / locations.INT8_ENCODER).exists():
         try:
             with contextlib.closing(LocalModel(path, in_int8=True)) as model:
                 model.warm_up()
         except UserError as error:
             raise Refused(f"its 8-bit encoder cannot be run: {error}") from error
-    return graph.signature_def
 
 
 def check_compatible(new: Signatures, current: Signatures) -> None:

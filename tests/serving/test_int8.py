@@ -64,13 +64,12 @@ def test_a_file_that_was_cut_short_is_named(name, export, tmp_path):
         postedit.load(copy)
 
 
-def test_a_push_refuses_a_broken_8_bit_encoder_even_where_it_is_not_used(export, runs, tmp_path, monkeypatch):
+def test_a_push_refuses_a_broken_8_bit_encoder_even_where_it_is_not_used(export, tmp_path, monkeypatch):
     copy = shutil.copytree(export, tmp_path / "1")
     (copy / locations.INT8_ENCODER).write_bytes(b"broken")
     monkeypatch.setenv("POSTEDIT_INT8", "0")
-    live = LiveModel(keras.saving.load_model(runs("encoder") / "model.keras"))
     with pytest.raises(validation.Refused, match="8-bit encoder cannot be run"):
-        validation.validate(copy, live)
+        validation.check_int8(copy)
 
 
 def test_onnx_runtime_keeps_no_record_of_its_use(export, tmp_path, on_loopback):
