@@ -1,7 +1,6 @@
 """First use, on a preset made from the tiny encoder; and then the real one."""
 
 import io
-import logging
 import re
 import shutil
 import subprocess
@@ -34,7 +33,9 @@ def preset(runs, tmp_path, monkeypatch):
     return tmp_path / "presets/tiny"
 
 
-def test_a_first_use_survives_an_interruption_and_is_needed_once(preset, runs, monkeypatch):
+def test_a_first_use_survives_an_interruption_and_is_needed_once(
+    preset, runs, command, tmp_path, monkeypatch
+):
     def interrupted(words, **_):
         (words[-1] / "export/1").mkdir(parents=True)
         raise KeyboardInterrupt
@@ -50,7 +51,8 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(preset, runs, m
     next(cache.place(preset).glob("export/1/variables/*.data*")).unlink()
     assert postedit.load("tiny").tag(*texts) == [ours]
     monkeypatch.setattr(cache, "_build", None)
-    assert postedit.load("tiny").tag(*texts) == [ours]
+    assert command("export.push", "tiny", "--to", tmp_path / "base").status == 0
+    assert postedit.load(tmp_path / "base").tag(*texts) == [ours]
 
 
 def test_a_rankers_preset_shares_the_encoder_of_its_tagger(preset, runs, command, crowd_file, tmp_path):
@@ -93,17 +95,12 @@ def test_a_download_asks_for_the_pinned_revision(tiny_encoder, monkeypatch):
     assert asked and all(re.fullmatch("[0-9a-f]{40}", revision) for revision in asked)
 
 
-def test_fine_tuning_starts_from_the_preset_and_keeps_it_if_too_few_rows_are_held_out(
-    preset, unseen_file, tmp_path, monkeypatch, caplog
-):
+def test_the_default_fine_tuning_starts_from_the_preset(preset, unseen_file, tmp_path, monkeypatch):
     monkeypatch.setattr(locations, "DEFAULT_TAGGER", "tiny")
-    monkeypatch.setattr(logging.getLogger("postedit"), "handlers", [caplog.handler])
-    settings = {"bfloat16": False, "held_out": 0.05, "iterations": 1}
-    metrics = postedit.train_tagger(unseen_file, tmp_path / "run", config="encoder", **settings)
+    metrics = postedit.train_tagger(unseen_file, tmp_path / "run", config="encoder", bfloat16=False)
     config = loading.resolve(tagger.NAMED, tmp_path / "run/config.yaml")
     assert (config.start_from, config.layers) == ("tiny", 2)
-    assert metrics["kept_start"] and "label more rows" in caplog.text
-    assert metrics["dev"]["f1_mult"] == pytest.approx(metrics["start"]["metric"], abs=1e-6)
+    assert metrics["start"]["metric"] > 0.4 and metrics["dev"]["f1_mult"] >= metrics["start"]["metric"] - 1e-6
 
 
 @pytest.mark.parametrize("name", ["multilingual", "multilingual-small"])

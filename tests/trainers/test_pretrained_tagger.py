@@ -126,8 +126,11 @@ def test_an_unfit_backbone_is_refused(damage, layers, message, tiny_encoder, tmp
         on_backbone(dataclasses.replace(tagger.NAMED["encoder"], backbone=str(folder), layers=layers))
 
 
-def test_a_harmful_fine_tuning_keeps_the_start_and_says_so(runs, unseen_file, command, tmp_path):
-    settings = {"start_from": runs("encoder"), "bfloat16": False, "iterations": 1, "encoder_learning_rate": 1}
+@pytest.mark.parametrize("doubtful", [{"encoder_learning_rate": 1}, {"held_out": 0.05}])
+def test_a_fine_tuning_that_is_harmful_or_unproven_keeps_the_start_and_says_so(
+    doubtful, runs, unseen_file, command, tmp_path
+):
+    settings = {"start_from": runs("encoder"), "bfloat16": False, "iterations": 1} | doubtful
     flags = [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
     trained = command(
         "trainers.vdagger", "--config", "encoder", "--train", unseen_file, "--out", tmp_path, *flags
@@ -136,7 +139,7 @@ def test_a_harmful_fine_tuning_keeps_the_start_and_says_so(runs, unseen_file, co
         "keeps its weights" in trained.err
         and json.loads((tmp_path / "metrics.json").read_text())["kept_start"]
     )
-    assert "label more rows" not in trained.err
+    assert ("label more rows" in trained.err) == ("held_out" in doubtful)
     ours, theirs = (
         postedit.load(run).tag(["Open the file."], ["Öffne die Akte."])[0]
         for run in (tmp_path, runs("encoder"))
