@@ -19,6 +19,7 @@ CONFIG = dataclasses.replace(
     backbone="sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     layers=9,
     adapted_layers=9,
+    encoder_epochs=2,
 )
 
 FLAGS = multilingual_preset.preset_flags()

@@ -26,10 +26,9 @@ def parse(prefix: str, endings: Collection[str], lines: Callable[[str], Iterable
     count = _common_length(prefix, endings, lines)
 
     def column(ending: str, read: Callable[[str, str], Any], words: str | None = None) -> Iterator[Any]:
-        return values(ending, read, words) if ending in endings else itertools.repeat(None)
-
-    def values(ending: str, read: Callable[[str, str], Any], words: str | None) -> Iterator[Any]:
         """Reads each line of a file, beside the line of the file whose `words` it describes."""
+        if ending not in endings:
+            yield from itertools.repeat(None)
         beside = map(without_end, lines(words)) if words else itertools.repeat("")
         for number, (line, text) in enumerate(zip(lines(ending), beside, strict=False), start=1):
             try:

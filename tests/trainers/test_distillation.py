@@ -30,7 +30,7 @@ def test_a_student_learns_the_teachers_answers_beside_the_labels(runs, tmp_path,
 
 def test_a_finished_run_is_not_taken_for_one_of_another_size(tmp_path):
     (tmp_path / "round-1").mkdir()
-    short = dataclasses.replace(CONFIG, encoder_steps=40, encoder_epochs=2, encoder_learning_rate=0.001)
+    short = dataclasses.replace(CONFIG, encoder_steps=40, encoder_learning_rate=0.001)
     (tmp_path / "round-1/config.yaml").write_text(loading.to_yaml(short))
     (tmp_path / "round-1/metrics.json").write_text('{"dev": {}}')
     rounds = [curriculum.DISTILLATION]

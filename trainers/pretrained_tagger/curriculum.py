@@ -22,7 +22,7 @@ from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
 
 
 class Round(NamedTuple):
-    """One stretch of training at a `size` of 1. The next goes on from its weights, on a new draw of text."""
+    """One pass of training at a `size` of 1. The next goes on from its weights, on a new draw of text."""
 
     steps: int
     learning_rate: float
@@ -30,7 +30,6 @@ class Round(NamedTuple):
     passes: Mapping[str, float]
     # The numbers of generated twins.
     twins: Mapping[str, int]
-    epochs: int = 1
 
 
 ROUNDS = (
@@ -67,7 +66,6 @@ DISTILLATION = Round(
         "medical": 500,
         "edited": 1_600,
     },
-    epochs=2,
 )
 # The share of post-edits that are split as raw text, and not as Moses split them.
 _RAW_SHARE = 0.4

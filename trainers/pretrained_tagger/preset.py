@@ -69,12 +69,8 @@ def _settings_of(amounts: curriculum.Round, size: float, config: TaggerConfig) -
         usual.encoder_learning_rate,
     ):
         raise UserError("--set: the curriculum sets encoder_steps and encoder_learning_rate. Use --size.")
-    return dataclasses.replace(
-        config,
-        encoder_steps=max(round(size * amounts.steps), 1),
-        encoder_epochs=config.encoder_epochs * amounts.epochs,
-        encoder_learning_rate=amounts.learning_rate,
-    )
+    steps = max(round(size * amounts.steps), 1)
+    return dataclasses.replace(config, encoder_steps=steps, encoder_learning_rate=amounts.learning_rate)
 
 
 def _is_finished(run: Path, config: TaggerConfig) -> bool:
