@@ -1,10 +1,19 @@
-"""Writes a `.keras` file."""
+"""Reads and writes a `.keras` file."""
 
 import tempfile
 import zipfile
 from pathlib import Path
 
 import keras
+
+# Keras finds a stored model's class only once that has been imported.
+import models.pretrained_tagger
+import models.ranker
+import models.tagger  # noqa: F401
+
+
+def read_keras_file(path: Path) -> keras.Model:
+    return keras.saving.load_model(path)
 
 
 def write_keras_file(model: keras.Model, path: Path) -> None:

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-import keras
 import numpy as np
 import safetensors
 import safetensors.numpy
@@ -13,6 +12,7 @@ import safetensors.numpy
 from configs import loading, tagger
 from configs.errors import UserError
 from corpora.files import replacing
+from export.keras_file import read_keras_file
 from export.pretrained.backbone import on_backbone
 from models.pretrained_tagger import PretrainedTagger
 from serving import locations
@@ -25,7 +25,7 @@ def read_tagger(name: str | Path) -> PretrainedTagger:
     """Returns the pretrained tagger of a preset or of a RUN."""
     folder = locations.stored(name)
     if (folder / "model.keras").exists() and isinstance(
-        model := keras.saving.load_model(folder / "model.keras"), PretrainedTagger
+        model := read_keras_file(folder / "model.keras"), PretrainedTagger
     ):
         return model
     if not (folder / locations.ADAPTER).exists() or locations.tagger_of(folder):

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-import keras
 import safetensors.numpy
 
 from configs import loading, ranker
 from configs.errors import UserError
+from export.keras_file import read_keras_file
 from export.pretrained.adapter import read_tagger, write_adapter
 from models.ranker import Ranker
 from models.text.table import Table
@@ -17,7 +17,7 @@ def read_ranker(name: str | Path) -> Ranker:
     """Returns the ranker of a preset or of a RUN."""
     folder = locations.stored(name)
     if (folder / "model.keras").exists() and isinstance(
-        model := keras.saving.load_model(folder / "model.keras"), Ranker
+        model := read_keras_file(folder / "model.keras"), Ranker
     ):
         return model
     if not (tagger := locations.tagger_of(folder)):

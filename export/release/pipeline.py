@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-import keras
 import numpy as np
 
 from configs.errors import UserError, first_line
 from corpora import trained_on
+from export.keras_file import read_keras_file
 from export.pretrained.ranker_adapter import read_ranker
 from export.release import base_path, comparison, data_files, validation
 from export.release.comparison import Tolerance
@@ -50,9 +50,7 @@ def push(
     export = locations.saved_model(folder)
     locations.check_card(export)
     try:
-        live = LiveModel(
-            read_ranker(folder) if is_adapter else keras.saving.load_model(folder / "model.keras")
-        )
+        live = LiveModel(read_ranker(folder) if is_adapter else read_keras_file(folder / "model.keras"))
     except Exception as error:  # A damaged archive fails with whatever its first broken part raises.
         raise Refused(f"its model.keras cannot be loaded: {first_line(error)}") from error
     kind = KINDS[live.kind]

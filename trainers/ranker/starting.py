@@ -7,6 +7,7 @@ import numpy as np
 
 from configs.errors import UserError
 from configs.ranker import OF_THE_START, RankerConfig
+from export.keras_file import read_keras_file
 from export.pretrained.adapter import read_tagger
 from export.pretrained.ranker_adapter import read_ranker
 from models.pretrained_tagger import PretrainedTagger
@@ -68,7 +69,7 @@ def _tagger(name: str) -> keras.Model:
     if (folder / locations.ADAPTER).exists() and not locations.tagger_of(folder):
         return read_tagger(folder)
     path = folder / "model.keras"
-    model = keras.saving.load_model(path) if path.exists() else None
+    model = read_keras_file(path) if path.exists() else None
     if not isinstance(model, Tagger | PretrainedTagger):
         raise UserError(f"hter_from={name}: is no tagger. Give a tagger's RUN or preset.")
     return model
