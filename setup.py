@@ -18,6 +18,7 @@ setup(
         "postedit.reports": ["templates/*"],
         "postedit.review": ["schema.sql", "templates/*"],
         "serving.presets": ["*/**/*"],
+        "trainers.material": ["**/*.txt"],
     },
     install_requires=[
         "absl-py>=2.1",

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from pathlib import Path
 
-from corpora.tagging.segments import split_at_spaces
+from corpora.segments import split_at_spaces
 
 
 def write_copies(

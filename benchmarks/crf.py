@@ -10,8 +10,8 @@ import tensorflow as tf
 
 from benchmarks.peers import Items, train_crfsuite
 from configs.tagger import TaggerConfig
+from corpora.segments import Corpus
 from corpora.tagging import word_metrics
-from corpora.tagging.segments import Corpus
 from models.tagger import word_features
 from models.text.hashing import template_keys
 from models.text.words import Words

@@ -13,9 +13,9 @@ import numpy as np
 import pycrfsuite
 
 from benchmarks.python_features import Features
+from corpora.segments import TAG_NAMES
 from corpora.tagging import word_metrics
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import TAG_NAMES
 
 Items = list[list[str]]
 Labelled = Iterable[tuple[Items, bytes]]

@@ -17,12 +17,13 @@ from configs.limits import LIKELY_WRONG
 from corpora.correlation import spearman
 from corpora.splits import sample
 from corpora.tagging import error_metrics
-from corpora.tagging.generated import mixes
-from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import interface, mlqe_pe, rated
+from corpora.tagging.public import mlqe_pe
 from serving import locations, opening
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
+from trainers.material import interface, rated
+from trainers.material.generated import mixes
+from trainers.material.generated.generator import Generator
 
 # The sizes of the samples.
 PAIRS_A_KIND, STRINGS, CRITICAL_A_PAIR, RATED_A_SET = 80, 1_500, 400, 30

@@ -16,11 +16,11 @@ import numpy as np
 
 from benchmarks.common import best_seconds, print_table, run_module
 from corpora import tables
+from corpora.segments import Segment, Tagged
 from corpora.splits import sample
-from corpora.tagging.public import interface
 from corpora.tagging.public.mlqe_pe import PAIRS, read_public
-from corpora.tagging.segments import Segment, Tagged
 from serving import locations
+from trainers.material import interface
 
 SEGMENTS_A_PAIR, STRINGS = 30, 500
 PEER, PEERS_BATCH = "FacebookAI/xlm-roberta-large", 32

@@ -11,7 +11,7 @@ from types import ModuleType
 import numpy as np
 import pandas as pd
 
-from corpora.tagging.segments import Corpus, split_at_spaces
+from corpora.segments import Corpus, split_at_spaces
 
 
 def _file_alone(name: str) -> ModuleType:

@@ -21,12 +21,12 @@ from configs import loading, ranker
 from corpora.ranking import judgements, rank_metrics, rules, trails
 from corpora.splits import held_out
 from corpora.tagging import word_metrics
-from corpora.tagging.generated import mixes
-from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import interface
 from models.ranker.verdicts import Judge, judge_with
 from serving import opening
 from serving.locations import DEFAULT_RANKER, DEFAULT_TAGGER, SMALL_RANKER
+from trainers.material import interface
+from trainers.material.generated import mixes
+from trainers.material.generated.generator import Generator
 from trainers.ranker import curriculum, fitting, starting
 from trainers.ranker.preset import HARMED_STRINGS
 from trainers.ranker.training import split_keys

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from benchmarks import crf
 from benchmarks.common import data, print_table
 from configs.tagger import NAMED
+from corpora.segments import Corpus
 from corpora.tagging.public.mlqe_pe import PAIRS
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import Corpus
 from export.signatures import LiveModel
 from serving.clients.tagger import TaggerClient
 from serving.evaluation import tagging

@@ -14,9 +14,9 @@ import numpy as np
 from benchmarks import crf
 from benchmarks.common import data, figure, print_table
 from configs.tagger import NAMED, TaggerConfig
+from corpora.segments import Corpus
 from corpora.tagging import word_metrics
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import Corpus
 from models.tagger import Tagger
 from models.tagging.cost_sensitive import CostSensitiveHead
 from trainers.tagger.per_word import PerWord

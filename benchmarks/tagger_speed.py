@@ -13,10 +13,10 @@ import pycrfsuite
 
 from benchmarks.common import Cost, best_seconds, data, print_table, run_module
 from benchmarks.copies import write_copies
-from corpora import writing
+from corpora.segments import split_at_spaces
+from corpora.tagging import writing
 from corpora.tagging.public.mlqe_pe import PAIRS, read_public
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import split_at_spaces
 
 COPIES = 10
 

@@ -10,9 +10,9 @@ from configs import ranker, tagger
 from configs.errors import UserError
 from corpora.ranking import rankings, trails
 from corpora.ranking.simulation import Crowd, simulate
+from corpora.segments import Corpus, Segment
 from corpora.splits import held_out
 from corpora.tagging.reading import EXAMPLE, read_corpus
-from corpora.tagging.segments import Corpus, Segment
 from postedit import views
 from serving import locations, opening
 from serving.clients.ranker import RankerClient

@@ -12,9 +12,9 @@ from rich.table import Table
 from rich.text import Text
 
 from corpora.ranking.trails import Sentence
+from corpora.segments import Reviewed
 from corpora.tables.table import canonical
 from corpora.tagging.routing import FLAGS
-from corpora.tagging.segments import Reviewed
 from postedit.reports import marks
 from serving.evaluation import trade_offs
 

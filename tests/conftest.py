@@ -19,9 +19,9 @@ import postedit
 from configs.command_line import quiet_tensorflow
 from corpora.ranking.simulation import Crowd, simulate
 from corpora.tables import write_table
-from corpora.tagging.generated import marking
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from tests.backbones import write_backbone
+from trainers.material.generated import marking
 
 quiet_tensorflow()
 hypothesis.settings.register_profile(

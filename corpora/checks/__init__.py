@@ -15,7 +15,7 @@ from corpora.checks import (
     variants,
     whitespace,
 )
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 Rule = Callable[[Segment], Iterable[str]]
 

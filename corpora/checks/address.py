@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from corpora.checks import patterns
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes import patterns
 
 _ADDRESS = re.compile(f"{patterns.URL}|{patterns.EMAIL}", re.ASCII)
 # A link may go to the same page in the translation's language.

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from corpora.checks.prose import prose
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.prose import prose
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~…。：！？“”‘’«»„]")
 

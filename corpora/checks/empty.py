@@ -1,7 +1,7 @@
 """A source with text, and a translation with none."""
 
-from corpora.checks.syntaxes.markup import without_tags
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.markup import without_tags
 
 
 def is_empty(segment: Segment) -> bool:

@@ -10,8 +10,8 @@ import regex
 import snowballstemmer
 
 from corpora import languages
-from corpora.checks.prose import prose
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.prose import prose
 from corpora.text import UNSPACED
 
 _WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+")

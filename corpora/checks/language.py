@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from corpora import languages
-from corpora.checks.prose import prose
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.prose import prose
 
 _LEAST_LETTERS = 28
 # By how much, in log-odds, the other language must be the likelier.

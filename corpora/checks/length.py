@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from corpora.checks.syntaxes.markup import without_tags
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.markup import without_tags
 
 
 def faults(segment: Segment) -> Iterator[str]:

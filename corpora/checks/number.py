@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from corpora.checks.prose import prose
 from corpora.checks.quantities import Quantity, Value, is_spelled_out, quantities
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.prose import prose
 
 _DIGIT = re.compile(r"\d")
 # A number with all that could change how it is read.

@@ -5,10 +5,9 @@ import functools
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from corpora.checks import patterns
-from corpora.checks.syntaxes import markup, named, printf
-from corpora.checks.syntaxes.argument import Argument, Broken
-from corpora.tagging.segments import Plural, Segment
+from corpora.segments import Plural, Segment
+from corpora.syntaxes import markup, named, patterns, printf
+from corpora.syntaxes.argument import Argument, Broken
 
 Parse = Callable[[str], list[Argument]]
 

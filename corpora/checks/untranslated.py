@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from corpora import languages
-from corpora.checks.prose import prose
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.prose import prose
 
 
 def faults(segment: Segment) -> Iterator[str]:

@@ -5,10 +5,10 @@ import itertools
 from typing import NamedTuple
 
 from corpora import languages
-from corpora.checks.syntaxes import choices
-from corpora.checks.syntaxes.argument import Broken
-from corpora.checks.syntaxes.choices import Choice, Message
-from corpora.tagging.segments import Plural, Segment
+from corpora.segments import Plural, Segment
+from corpora.syntaxes import choices
+from corpora.syntaxes.argument import Broken
+from corpora.syntaxes.choices import Choice, Message
 
 _MOST_VARIANTS = 200
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 
 def faults(segment: Segment) -> Iterator[str]:

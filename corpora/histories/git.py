@@ -13,8 +13,8 @@ from corpora import localisation
 from corpora.histories.history import Credit, History
 from corpora.localisation.apps import naming
 from corpora.localisation.apps.monolingual import Monolingual
-from corpora.localisation.correcting import segments_of
-from corpora.tagging.segments import Segment
+from corpora.localisation.revisions import segments_of
+from corpora.segments import Segment
 
 # A commit, its author and date, and the file's blobs before and after.
 _COMMIT = re.compile(r"\x01(\w+)\x02(.*)\x02(.*)\n+:\d+ \d+ (\w+) (\w+) ")

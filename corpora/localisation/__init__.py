@@ -15,7 +15,7 @@ from corpora.files import replacing
 from corpora.localisation import po, qt, tmx, xliff
 from corpora.localisation.apps import android, apple_strings, fluent, json_files, properties, rails, xcstrings
 from corpora.localisation.apps.monolingual import Monolingual
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 
 class Format(Protocol):

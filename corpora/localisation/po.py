@@ -17,7 +17,7 @@ from corpora.files import check_size, decoded
 from corpora.localisation import po_syntax
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.po_syntax import Entry
-from corpora.tagging.segments import Details, Plural, Segment, checked
+from corpora.segments import Details, Plural, Segment, checked
 
 _MARK = "# postedit: "
 _CHARSET = re.compile(rb"Content-Type:[^\\]*?charset=(?!CHARSET|utf-?16)([\w.-]+)", re.IGNORECASE)

@@ -11,7 +11,7 @@ from corpora import languages
 from corpora.localisation import xml_splicing, xml_units
 from corpora.localisation.xml_splicing import Splicer
 from corpora.localisation.xml_units import Element
-from corpora.tagging.segments import Details, Plural, Segment, checked
+from corpora.segments import Details, Plural, Segment, checked
 
 _FORMATS = frozenset({"qt"})
 

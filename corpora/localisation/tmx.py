@@ -12,7 +12,7 @@ from corpora.localisation import inline, xml_splicing, xml_units
 from corpora.localisation.inline import text_of
 from corpora.localisation.xml_splicing import Splicer
 from corpora.localisation.xml_units import XML_LANG, Element
-from corpora.tagging.segments import Details, Segment, checked
+from corpora.segments import Details, Segment, checked
 
 _PROPERTY = "x-postedit"
 

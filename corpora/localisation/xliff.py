@@ -9,7 +9,7 @@ from corpora.localisation import xml_splicing
 from corpora.localisation.xliff_units import Part, units
 from corpora.localisation.xliff_writing import with_translations
 from corpora.localisation.xml_splicing import Splicer
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 __all__ = ["segments", "with_notes", "with_translations"]
 

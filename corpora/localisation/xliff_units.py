@@ -13,7 +13,7 @@ from corpora.files import check_size
 from corpora.localisation import xml_units
 from corpora.localisation.inline import MEMOQ, is_protected, text_of
 from corpora.localisation.xml_units import Element
-from corpora.tagging.segments import Details, Plural, Segment, checked
+from corpora.segments import Details, Plural, Segment, checked
 
 PHRASE = "http://www.memsource.com/mxlf/2.0"
 # The starts of the states, qualifiers and statuses that say that nobody has confirmed a segment.

@@ -9,7 +9,7 @@ import numpy as np
 
 from corpora import checks
 from corpora.ranking.trails import Sentence, as_tensors
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 # A version that fails one of these checks is faulty, and loses to any that is not.
 DECISIVE = ("empty", "untranslated", "placeholder")

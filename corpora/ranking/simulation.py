@@ -14,8 +14,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from configs.errors import UserError
+from corpora.segments import Corpus, Segment
 from corpora.tagging.labels import align
-from corpora.tagging.segments import Corpus, Segment
 
 COLUMNS = (
     *("sentence_id", "source", "translation_id", "parent_id", "text"),

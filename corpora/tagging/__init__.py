@@ -1,1 +1,1 @@
-"""What serves tagging: segments, their labels, metrics, routing, and public and generated corpora."""
+"""What serves tagging: reading a CORPUS, its labels, metrics and routing."""

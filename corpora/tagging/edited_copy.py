@@ -6,7 +6,7 @@ import logging
 from collections.abc import Iterable, Iterator
 
 from configs.errors import UserError
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 _log = logging.getLogger("postedit")
 

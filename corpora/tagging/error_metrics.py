@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.stats
 
-from corpora.tagging.segments import Segment, Tagged
+from corpora.segments import Segment, Tagged
 
 FALSE_ALARMS = 0.05
 

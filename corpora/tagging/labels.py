@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
 from configs.errors import UserError
-from corpora.tagging.segments import Corpus, Error, Segment, split_at_spaces
+from corpora.segments import Corpus, Error, Segment, split_at_spaces
 
 Splitter = Callable[[Sequence[str]], list[list[str]]]
 """Splits raw texts into words. Raw text is split by a model's own layer, which callers pass in."""

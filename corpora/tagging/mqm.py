@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from corpora.tagging.segments import Error, Segment
+from corpora.segments import Error, Segment
 
 # WMT's weights.
 POINTS = {"no-error": 0.0, "neutral": 0.0, "minor": 1.0, "major": 5.0, "critical": 10.0}

@@ -8,10 +8,10 @@ from pathlib import Path
 from configs.errors import UserError
 from configs.reading import PLAIN, Reading
 from corpora import languages, localisation, tables
+from corpora.segments import Corpus, Details, Segment, checked
 from corpora.tables.table import Table
 from corpora.tagging import edited_copy, mqm, table_labels, wmt
 from corpora.tagging.public.mlqe_pe import read_public
-from corpora.tagging.segments import Corpus, Details, Segment, checked
 
 EXAMPLE = Path(__file__).with_name("example.tsv")
 """A small English-German corpus. Its sources, translations and post-edits are all model-written."""

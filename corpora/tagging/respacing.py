@@ -4,8 +4,8 @@ import dataclasses
 import re
 from collections.abc import Sequence
 
+from corpora.segments import Corpus, Segment, detokenised, split_at_spaces
 from corpora.tagging import labels
-from corpora.tagging.segments import Corpus, Segment, detokenised, split_at_spaces
 
 # Chinese characters and the punctuation that goes with them.
 _WIDE = "[\u3001-\u9fff\uff01-\uff65]"

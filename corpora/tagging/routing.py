@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.special
 
-from corpora.tagging.segments import Tagged
+from corpora.segments import Tagged
 
 SHIP, EDIT = "ship", "edit"
 CONFIDENCE = 0.95

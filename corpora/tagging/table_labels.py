@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from configs.errors import UserError, suggestion
+from corpora.segments import Segment
 from corpora.tables import cells
 from corpora.tables.table import Table, name_of
 from corpora.tagging import mqm
-from corpora.tagging.segments import Segment
 
 _VERDICTS = {
     **dict.fromkeys(("right", "correct", "ok", "good", "pass", "not"), 0.0),

@@ -7,7 +7,7 @@ from typing import Any
 
 from configs.errors import UserError
 from corpora.files import read_lines, without_end
-from corpora.tagging.segments import Segment, split_at_spaces
+from corpora.segments import Segment, split_at_spaces
 from corpora.text import text_fault
 
 REQUIRED = ("src", "mt")

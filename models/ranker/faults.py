@@ -5,7 +5,7 @@ The client sends the verdicts of the checks in `corpora/checks`, which know ever
 
 import tensorflow as tf
 
-from corpora.checks import patterns
+from corpora.syntaxes import patterns
 from models.text.hashing import found_in_group, text_keys
 from models.text.words import find_all
 

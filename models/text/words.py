@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import tensorflow as tf
 
-from corpora.checks import patterns
+from corpora.syntaxes import patterns
 from corpora.text import UNSPACED
 
 _SPACE = r"\p{Z}\p{Cc}\x{200B}\x{FEFF}"

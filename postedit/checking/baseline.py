@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from configs.errors import UserError
 from corpora.files import read_lines, replacing
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 DEFAULT_NAME = "postedit-baseline.jsonl"
 # A string that a person has marked as correct is accepted under every rule.

@@ -16,9 +16,9 @@ from configs.reading import Reading
 from corpora import checks, languages, localisation
 from corpora.checks.consistency import Consistency
 from corpora.checks.empty import is_empty
-from corpora.checks.prose import prose
 from corpora.checks.variants import variants
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from corpora.syntaxes.prose import prose
 from postedit.checking.findings import NOTES, RULES, Finding
 from postedit.checking.scores import Scorer, Texts, Verdict
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from corpora.tagging.segments import Segment, Span
+from corpora.segments import Segment, Span
 
 # Each rule, with what a finding says when it has no message of its own.
 RULES = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from configs.errors import UserError
-from corpora.tagging.segments import Segment, Span
+from corpora.segments import Segment, Span
 from serving import locations
 
 if TYPE_CHECKING:

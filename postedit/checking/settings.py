@@ -108,7 +108,7 @@ def _rules(values: flags.FlagValues, how: reading.Reading) -> "Rules":
         raise UserError("--error_threshold takes a number from 0 to 1.")
     glossary = None
     if values.glossary:
-        from corpora.glossaries import read_glossary
+        from corpora.checks.glossary_files import read_glossary
 
         glossary = read_glossary(Path(values.glossary), how)
     return Rules(lists["skip_check"], lists["fail_on"], glossary, values.error_threshold)

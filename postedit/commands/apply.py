@@ -23,9 +23,9 @@ reading.define(FLAGS)
 @command_line.gate()
 def main(review: str, name: str) -> int:
     from corpora import localisation
-    from corpora.corrections import read_corrections
+    from corpora.corrections.correcting import corrected
+    from corpora.corrections.rows import read_corrections
     from corpora.files import check_size, replacing
-    from corpora.localisation.correcting import corrected
 
     path, how = Path(name), reading.from_flags(FLAGS)
     if not localisation.format_of(path):

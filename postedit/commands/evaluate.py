@@ -48,7 +48,8 @@ _log = logging.getLogger("postedit")
 def main(name: str) -> None:
     if len(FLAGS.model) > 2:
         raise UserError(f"--model was given {len(FLAGS.model)} times. Give one model, or two to compare.")
-    from corpora import files, writing
+    from corpora import files
+    from corpora.tagging import writing
     from postedit import views
     from serving import opening
     from serving.evaluation import bootstrap

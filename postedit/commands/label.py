@@ -18,10 +18,10 @@ reading.define(FLAGS)
 
 
 def main(name: str) -> None:
-    from corpora import files, writing
-    from corpora.tagging import labels
+    from corpora import files
+    from corpora.segments import TAG_NAMES, Segment
+    from corpora.tagging import labels, writing
     from corpora.tagging.reading import files_of, read_corpus
-    from corpora.tagging.segments import TAG_NAMES, Segment
     from serving.runners.importing import import_tensorflow_alone
 
     output = files.output_path(FLAGS.output, writing.TAG_ENDINGS, files_of(name))

@@ -19,7 +19,7 @@ from configs.errors import UserError
 from serving.locations import DEFAULT_TAGGER
 
 if TYPE_CHECKING:
-    from corpora.tagging.segments import Reviewed
+    from corpora.segments import Reviewed
 
 ARGUMENTS = ["CORPUS"]
 FLAGS = flags.FlagValues()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from configs.limits import LIKELY_WRONG
-from corpora.tagging.segments import Segment, Span, Tagged
+from corpora.segments import Segment, Span, Tagged
 
 _MOST_LISTED = 30
 

@@ -14,11 +14,11 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from configs.limits import LIKELY_WRONG
-from corpora.checks import patterns
 from corpora.files import replacing
 from corpora.ranking.rules import first_with_same_text
 from corpora.ranking.trails import Sentence
-from corpora.tagging.segments import Reviewed, Tagged
+from corpora.segments import Reviewed, Tagged
+from corpora.syntaxes import patterns
 from corpora.text import UNSPACED
 from postedit.reports import marks
 

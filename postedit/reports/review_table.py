@@ -6,8 +6,8 @@ from typing import Any
 
 from configs.errors import UserError
 from corpora import tables
+from corpora.segments import Reviewed, Segment, Tagged
 from corpora.tables.table import canonical, cell_text
-from corpora.tagging.segments import Reviewed, Segment, Tagged
 from postedit.reports import marks
 
 _TEXTS = ("id", "source", "translation")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from configs.errors import UserError
 from configs.reading import Reading
-from corpora import files, localisation, tables, writing
-from corpora.tagging import wmt
+from corpora import files, localisation, tables
+from corpora.segments import Reviewed, Segment, Tagged
+from corpora.tagging import wmt, writing
 from corpora.tagging.reading import files_of
-from corpora.tagging.segments import Reviewed, Segment, Tagged
 from postedit.reports import marks, pages, review_table
 
 _TABLES = (".csv", ".tsv", ".xlsx")

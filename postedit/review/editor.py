@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from configs.errors import UserError
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 from postedit.checking.baseline import ANY_RULE, Baseline
 from postedit.checking.findings import RULES
 from postedit.reports import marks, pages

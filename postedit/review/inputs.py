@@ -6,10 +6,9 @@ import pydantic
 
 from configs.errors import UserError
 from configs.limits import MAX_CHARACTERS, MAX_VERSIONS
-from corpora.checks import patterns
-from corpora.checks.syntaxes import markup, named
-from corpora.localisation.correcting import placeholder_faults
-from corpora.tagging.segments import Segment
+from corpora.corrections.correcting import placeholder_faults
+from corpora.segments import Segment
+from corpora.syntaxes import markup, named, patterns
 
 Number = Annotated[int, pydantic.Field(ge=0, lt=2**53)]
 Text = Annotated[str, pydantic.StringConstraints(max_length=MAX_CHARACTERS)]

@@ -12,7 +12,7 @@ from configs.reading import Reading
 from corpora import localisation, tables
 from corpora.checks.consistency import Consistency
 from corpora.ranking import trails
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 from postedit.checking.baseline import ANY_RULE
 from postedit.checking.checker import read_segments, state_of
 from postedit.review import store

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 from postedit.checking.checker import to_judge
 from postedit.checking.findings import Finding
 from postedit.checking.scores import Scorer

@@ -15,8 +15,8 @@ import pandas as pd
 from configs.errors import UserError
 from configs.limits import MAX_VERSIONS
 from corpora.files import check_writable
+from corpora.segments import Details, Plural, Segment
 from corpora.tables import review_store
-from corpora.tagging.segments import Details, Plural, Segment
 
 Database = sqlite3.Connection
 Row = sqlite3.Row

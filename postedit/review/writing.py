@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from configs.errors import UserError
 from corpora import localisation
+from corpora.corrections.correcting import Correction, Outcome, corrected
 from corpora.files import replacing
-from corpora.localisation.correcting import Correction, Outcome, corrected
 from postedit.reports import pages
 from postedit.review import store
 from postedit.review.inputs import Text

@@ -7,8 +7,8 @@ import apache_beam as beam
 import pyarrow as pa
 
 from configs.errors import UserError
+from corpora.segments import Segment, checked
 from corpora.tables.table import cell_text
-from corpora.tagging.segments import Segment, checked
 from serving.batch.rows import Row
 from serving.batch.steps import REJECTED, Job, cells_of, rejection
 from serving.clients.tagger import TaggerClient

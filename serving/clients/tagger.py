@@ -10,7 +10,7 @@ import numpy as np
 
 from configs.errors import UserError
 from corpora.batching import batches_by_size
-from corpora.tagging.segments import Reviewed, Segment, Tagged
+from corpora.segments import Reviewed, Segment, Tagged
 from corpora.text import text_fault
 from serving.clients.base import Client, senders
 from serving.clients.tagger_answer import Answer

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from corpora.checks import failed_checks
-from corpora.tagging.segments import SEVERITIES, TAG_NAMES, Segment, Span, Tagged
+from corpora.segments import SEVERITIES, TAG_NAMES, Segment, Span, Tagged
 from serving.runners.runner import Arrays
 
 _TAG_NAMES = np.array(TAG_NAMES, dtype=object)

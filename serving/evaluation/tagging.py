@@ -12,9 +12,9 @@ import tqdm
 from configs.reading import Reading
 from corpora import trained_on
 from corpora.correlation import pearson, spearman
+from corpora.segments import Corpus, Tagged
 from corpora.tagging import error_metrics, labels, word_metrics
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import Corpus, Tagged
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.bootstrap import Columns, Judged, slices_by_size
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from corpora.segments import Segment, Tagged
 from corpora.tagging import routing
-from corpora.tagging.segments import Segment, Tagged
 
 # A score, to its key in the report of `postedit evaluate`.
 KEYS = {"error_probability": "error_routing", "hter": "routing"}

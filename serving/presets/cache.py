@@ -48,7 +48,7 @@ def place(preset: Path) -> Path:
         for pattern in (
             "models/**/*.py",
             "export/**/*.py",
-            "corpora/checks/patterns.py",
+            "corpora/syntaxes/patterns.py",
             "corpora/text.py",
             "configs/limits.py",
         )

@@ -3,7 +3,7 @@ import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corpora.tagging.segments import split_at_spaces
+from corpora.segments import split_at_spaces
 from models.text.words import split_texts, split_words
 
 TEXTS = st.lists(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 from postedit.reports import pages
 
 HOSTILE = '</script><script>document.title="x"</script><img src=x onerror="document.title=1"><!--'

@@ -9,8 +9,8 @@ import pytest
 from lxml import etree
 
 from corpora import tables
+from corpora.segments import Segment
 from corpora.tagging.reading import EXAMPLE, read_corpus
-from corpora.tagging.segments import Segment
 from postedit.reports import tag_outputs
 
 

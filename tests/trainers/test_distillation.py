@@ -6,7 +6,7 @@ import scipy.special
 
 from configs import loading
 from configs.errors import UserError
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 from export.pretrained.adapter import read_tagger
 from trainers.multilingual_small_preset import CONFIG
 from trainers.pretrained_tagger import curriculum, distillation, preset

@@ -20,8 +20,8 @@ from configs.ranker import NAMED
 from configs.tagger import TaggerConfig
 from corpora.ranking.judgements import known_wins
 from corpora.ranking.trails import read_trails
+from corpora.segments import Segment
 from corpora.tagging.reading import EXAMPLE, read_corpus
-from corpora.tagging.segments import Segment
 from export.signatures import LiveModel
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.ranking import judge_ranker

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from configs.tagger import TaggerConfig
-from corpora.tagging.segments import Corpus, Segment
+from corpora.segments import Corpus, Segment
 from models.tagger import word_features
 from models.text.hashing import text_keys
 from trainers.tagger import counting

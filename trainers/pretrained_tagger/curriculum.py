@@ -9,15 +9,16 @@ from typing import NamedTuple
 import numpy as np
 import scipy.special
 
+from corpora.segments import Corpus, Segment
 from corpora.tagging import labels
-from corpora.tagging.generated import glossary, marking, mixes
-from corpora.tagging.generated.generator import Generator, Mix
-from corpora.tagging.generated.marking import Pair
-from corpora.tagging.public import interface, mlqe_pe, parallel, rated
-from corpora.tagging.public.parallel import Translations
+from corpora.tagging.public import mlqe_pe
 from corpora.tagging.respacing import as_typed, resplit
-from corpora.tagging.segments import Corpus, Segment
 from models.text.words import split_texts
+from trainers.material import interface, parallel, rated
+from trainers.material.generated import glossary, marking, mixes
+from trainers.material.generated.generator import Generator, Mix
+from trainers.material.generated.marking import Pair
+from trainers.material.parallel import Translations
 from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
 
 

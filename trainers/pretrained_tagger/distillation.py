@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from corpora.files import replacing
-from corpora.tagging.segments import Corpus, Segment
+from corpora.segments import Corpus, Segment
 from export.pretrained.adapter import read_tagger
 from serving import locations
 from serving.runners.int8 import Int8Encoder

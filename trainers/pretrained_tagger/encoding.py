@@ -8,7 +8,7 @@ import tensorflow as tf
 import tqdm
 
 from configs import processor
-from corpora.tagging.segments import Segment, split_at_spaces
+from corpora.segments import Segment, split_at_spaces
 from models.pretrained_tagger import PretrainedTagger
 from models.text.words import split_words
 

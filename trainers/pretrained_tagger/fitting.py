@@ -9,8 +9,8 @@ import numpy as np
 
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
+from corpora.segments import Corpus, Segment
 from corpora.tagging import labels
-from corpora.tagging.segments import Corpus, Segment
 from export.pretrained import adapter
 from export.signatures import LiveModel
 from models.pretrained_tagger import PretrainedTagger

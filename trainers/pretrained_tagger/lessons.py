@@ -11,7 +11,7 @@ import numpy as np
 import scipy.special
 import tensorflow as tf
 
-from corpora.tagging.segments import Segment, split_at_spaces
+from corpora.segments import Segment, split_at_spaces
 from models.pretrained_tagger import PretrainedTagger
 from models.pretrained_tagger.error_heads import ANY, MAJOR
 from models.text.words import split_words

@@ -13,17 +13,18 @@ from configs import loading
 from configs.errors import UserError
 from configs.tagger import NAMED, TaggerConfig
 from corpora import trained_on
+from corpora.segments import Corpus
 from corpora.tagging import labels
-from corpora.tagging.generated import mixes
-from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import interface, mlqe_pe, rated
-from corpora.tagging.segments import Corpus
+from corpora.tagging.public import mlqe_pe
 from export.pretrained.adapter import read_tagger
 from export.pretrained.backbone import on_backbone
 from export.signatures import LiveModel
 from models.text.words import split_texts
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
+from trainers.material import interface, rated
+from trainers.material.generated import mixes
+from trainers.material.generated.generator import Generator
 from trainers.pretrained_tagger import curriculum, distillation, fitting
 from trainers.pretrained_tagger.lessons import Lesson
 from trainers.run import results

@@ -8,11 +8,11 @@ purpose.
 import random
 from collections.abc import Iterator, Sequence
 
+from corpora.segments import Segment
 from corpora.splits import sample
-from corpora.tagging.generated import changes
-from corpora.tagging.generated.texts import Language
-from corpora.tagging.segments import Segment
 from models.pretrained_tagger import PretrainedTagger
+from trainers.material.generated import changes
+from trainers.material.generated.texts import Language
 from trainers.pretrained_tagger.encoding import Encoder
 from trainers.pretrained_tagger.lessons import Lesson, Treatment, dealt
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.special
 
+from corpora.segments import Corpus, split_at_spaces
 from corpora.tagging import word_metrics
-from corpora.tagging.segments import Corpus, split_at_spaces
 from models.pretrained_tagger import PretrainedTagger
 from models.pretrained_tagger.decisions import TAGGED, error_inputs, level
 from models.pretrained_tagger.error_heads import ANY

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from corpora.ranking import trails
-from corpora.ranking.mishaps import mishaps
 from corpora.ranking.simulation import Crowd, simulate
+from corpora.segments import Corpus, Segment, detokenised
 from corpora.splits import sample
-from corpora.tagging.generated import mixes
-from corpora.tagging.generated.generator import Generator
-from corpora.tagging.public import interface, mlqe_pe, rated
-from corpora.tagging.segments import Corpus, Segment, detokenised
+from corpora.tagging.public import mlqe_pe
+from trainers.material import interface, rated
+from trainers.material.generated import mixes
+from trainers.material.generated.generator import Generator
+from trainers.material.mishaps import mishaps
 
 # Real histories differ, so a ranker meets several kinds: the paper's workflow, many separate edits of
 # one translation, competing translations with few edits, and long chains. In some, edits often do harm.

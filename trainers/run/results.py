@@ -16,7 +16,7 @@ import numpy as np
 from configs.errors import UserError
 from configs.limits import FORMAT_VERSION
 from configs.loading import to_yaml
-from corpora.writing import without_nan
+from corpora.tagging.writing import without_nan
 from export.keras_file import write_keras_file
 from export.release import data_files
 from export.release.data_files import Files

@@ -17,7 +17,7 @@ import filelock
 from configs.errors import UserError
 from configs.loading import to_yaml
 from corpora.files import flush, replacing
-from corpora.writing import write_json
+from corpora.tagging.writing import write_json
 from export.release import base_path, data_files
 
 UNFINISHED = "unfinished"

@@ -10,9 +10,9 @@ import numpy as np
 import tensorflow as tf
 
 from configs.tagger import TaggerConfig
+from corpora.segments import Corpus
 from corpora.splits import shuffled_groups
 from corpora.tagging import labels
-from corpora.tagging.segments import Corpus
 from models.tagger import Tagger
 from models.tagger.model import SEGMENT_SUMMARIES, summarise
 from models.tagging.outputs import logistic

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 import tensorflow as tf
 
-from corpora.tagging.segments import Corpus
+from corpora.segments import Corpus
 from models.text.words import Words, split_words
 
 BATCH_SEGMENTS = 512

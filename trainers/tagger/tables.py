@@ -15,8 +15,8 @@ import tensorflow as tf
 import tqdm
 
 from configs.tagger import TaggerConfig
+from corpora.segments import Corpus, Segment, split_at_spaces
 from corpora.splits import shuffled_groups
-from corpora.tagging.segments import Corpus, Segment, split_at_spaces
 from models.tagger import alignment, language, word_features
 from models.text.hashing import joined
 from models.text.table import Table

@@ -9,9 +9,9 @@ import numpy as np
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
 from corpora import trained_on
+from corpora.segments import Corpus, Segment
 from corpora.splits import shuffled_groups
 from corpora.tagging import labels
-from corpora.tagging.segments import Corpus, Segment
 from models.text.words import split_texts
 
 LEAST_SOURCES = 10

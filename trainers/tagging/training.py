@@ -9,8 +9,8 @@ import numpy as np
 
 from configs.tagger import TaggerConfig
 from corpora import trained_on
+from corpora.segments import Corpus
 from corpora.tagging import labels
-from corpora.tagging.segments import Corpus
 from export.signatures import LiveModel
 from models.text.words import split_texts
 from serving.clients.tagger import TaggerClient

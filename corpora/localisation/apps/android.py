@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
-from corpora.checks.syntaxes import markup
 from corpora.localisation import xml_splicing, xml_units
 from corpora.localisation.apps.escapes import escaped, unescaped
 from corpora.localisation.apps.monolingual import Entry
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.xml_units import Element
+from corpora.syntaxes import markup
 
 _LIMIT = re.compile(r"CHAR[ _]LIMIT\s*=\s*(\d{1,6})")
 _PART = re.compile(r'\\.|"|[ \t\r\n]+|[^\\" \t\r\n]+', re.DOTALL)

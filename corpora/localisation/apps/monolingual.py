@@ -10,7 +10,7 @@ from configs.reading import Reading
 from corpora import languages
 from corpora.localisation.apps import naming
 from corpora.localisation.documents import Document
-from corpora.tagging.segments import Details, Plural, Segment, checked
+from corpora.segments import Details, Plural, Segment, checked
 
 
 class Entry(NamedTuple):

@@ -9,7 +9,7 @@ from corpora.localisation.apps import json_tree
 from corpora.localisation.apps.json_tree import Node
 from corpora.localisation.apps.monolingual import Entry, Match, matches
 from corpora.localisation.documents import Document
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 
 def segments(path: Path, reading: Reading) -> Iterator[Segment]:

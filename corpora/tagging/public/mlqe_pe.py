@@ -11,10 +11,10 @@ from pathlib import Path
 import scipy.special
 
 from configs.errors import UserError, suggestion
+from corpora.segments import Corpus, Segment
 from corpora.tagging import wmt
 from corpora.tagging.public.downloads import fetch
 from corpora.tagging.respacing import as_typed
-from corpora.tagging.segments import Corpus, Segment
 
 PAIRS = ("en-de", "en-zh", "et-en", "ne-en", "ro-en", "ru-en", "si-en")
 CRITICAL_PAIRS = ("en-cs", "en-de", "en-ja", "en-zh")

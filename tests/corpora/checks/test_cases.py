@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from corpora.checks import failed_checks
+from corpora.segments import Segment
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import Segment
 
 CASES = Path(__file__).parents[2] / "cases/checks"
 PAIRS = list(csv.DictReader((CASES / "pairs.csv").open(encoding="utf-8", newline="")))

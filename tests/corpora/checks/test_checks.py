@@ -1,7 +1,7 @@
 import pytest
 
 from corpora.checks import failed_checks
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from configs.errors import UserError
 from configs.reading import PLAIN, Reading
 from corpora import checks, localisation
-from corpora.localisation.correcting import Correction, corrected
+from corpora.corrections.correcting import Correction, corrected
 
 APPS = Path(__file__).parents[2] / "samples/apps"
 FILES = [

@@ -4,8 +4,8 @@ import pytest
 from configs.errors import UserError
 from corpora.ranking import trails
 from corpora.ranking.simulation import Crowd, simulate
+from corpora.segments import Corpus, Segment
 from corpora.tagging.reading import EXAMPLE, read_corpus
-from corpora.tagging.segments import Corpus, Segment
 
 
 def test_the_crowd_follows_the_papers_workflow():

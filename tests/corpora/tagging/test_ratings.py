@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from configs.errors import UserError
+from corpora.segments import Error, Segment
 from corpora.tagging import error_metrics
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import Error, Segment
 
 MQM = """rater\tsource\ttranslation\tcategory\tseverity
 a\tLog out now\tJetzt <v>anmelden</v>\tAccuracy/Mistranslation\tMajor

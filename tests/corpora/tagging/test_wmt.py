@@ -7,9 +7,9 @@ import threading
 import pytest
 
 from configs.errors import UserError
+from corpora.segments import split_at_spaces
 from corpora.tagging.public import downloads
 from corpora.tagging.reading import read_corpus
-from corpora.tagging.segments import split_at_spaces
 
 
 @pytest.fixture

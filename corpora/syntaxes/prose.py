@@ -2,8 +2,7 @@
 
 import re
 
-from corpora.checks import patterns
-from corpora.checks.syntaxes import markup, named
+from corpora.syntaxes import markup, named, patterns
 
 _SIGN_OF_CODE = re.compile(r"[<{%&$@]")
 _CODE = re.compile(

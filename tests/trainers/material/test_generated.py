@@ -3,10 +3,10 @@ import random
 
 import pytest
 
-from corpora.tagging.generated import english, marking, mixes
-from corpora.tagging.generated.generator import Generator
+from corpora.segments import Error
 from corpora.tagging.reading import EXAMPLE, read_corpus
-from corpora.tagging.segments import Error
+from trainers.material.generated import english, marking, mixes
+from trainers.material.generated.generator import Generator
 
 GERMAN = {s.source: s.post_edit for s in read_corpus(EXAMPLE).segments}
 

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from corpora.checks.patterns import CODE
-from corpora.tagging.generated import lexicon, texts
+from corpora.syntaxes.patterns import CODE
+from trainers.material.generated import lexicon, texts
 
 _CANDIDATES, _LEAST_LIKENESS = 24, 0.48
 # Two strings mean the same if this share of the languages that have both translate them alike.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
 
 # Each word of a history is a version: the Right or the Wrong text, and then its worker. A version edits the
 # one before it, unless a bar stands between them. The numbers say how often each is drawn.

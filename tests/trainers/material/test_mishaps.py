@@ -1,8 +1,8 @@
 import numpy as np
 
 from corpora.ranking import trails
-from corpora.ranking.mishaps import mishaps
-from corpora.tagging.generated import marking
+from trainers.material.generated import marking
+from trainers.material.mishaps import mishaps
 
 
 def twins(source, wrong_source):

@@ -5,7 +5,7 @@ import re
 import string
 from collections.abc import Iterator
 
-from corpora.checks.syntaxes.argument import Argument, Broken
+from corpora.syntaxes.argument import Argument, Broken
 
 _NAME = r"[\w.]+(?:-\w+)*"
 # A pattern's one group is what must stay the same. Where two could match, the first wins.

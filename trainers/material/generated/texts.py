@@ -10,7 +10,7 @@ import numpy as np
 import regex
 import scipy.sparse
 
-from corpora.checks.patterns import CODE
+from corpora.syntaxes.patterns import CODE
 from corpora.text import UNSPACED
 
 _LETTERS = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d]--[{UNSPACED}]]+"

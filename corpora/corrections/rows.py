@@ -7,7 +7,7 @@ from pathlib import Path
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import tables
-from corpora.localisation.correcting import Correction
+from corpora.corrections.correcting import Correction
 from corpora.tables.table import Table
 
 

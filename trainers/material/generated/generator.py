@@ -9,14 +9,14 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.fuzz import ratio
 
-from corpora.tagging.generated import changes, english, grammar, marking, texts
-from corpora.tagging.generated.changes import Change
-from corpora.tagging.generated.counterparts import Counterparts
-from corpora.tagging.generated.dressing import dressed
-from corpora.tagging.generated.marking import Pair
-from corpora.tagging.generated.neighbours import Neighbours
-from corpora.tagging.generated.texts import Language
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from trainers.material.generated import changes, english, grammar, marking, texts
+from trainers.material.generated.changes import Change
+from trainers.material.generated.counterparts import Counterparts
+from trainers.material.generated.dressing import dressed
+from trainers.material.generated.marking import Pair
+from trainers.material.generated.neighbours import Neighbours
+from trainers.material.generated.texts import Language
 
 ENGLISH = "en"
 # These change the English side, whichever that is.

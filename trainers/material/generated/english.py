@@ -4,8 +4,8 @@ import itertools
 import random
 import re
 
-from corpora.tagging.generated import lexicon, texts
-from corpora.tagging.generated.texts import Language
+from trainers.material.generated import lexicon, texts
+from trainers.material.generated.texts import Language
 
 _AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|am|will|would|can|could|should|must|may|might"

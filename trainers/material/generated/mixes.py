@@ -1,6 +1,6 @@
 """How often each kind of change is made, for each kind of text."""
 
-from corpora.tagging.generated.generator import Mix
+from trainers.material.generated.generator import Mix
 
 SENTENCES = Mix(
     {

@@ -2,7 +2,6 @@
 
 import collections
 import dataclasses
-import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +9,8 @@ from typing import NamedTuple
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import checks, localisation
-from corpora.localisation.apps import naming
-from corpora.localisation.apps.monolingual import Monolingual
-from corpora.tagging.segments import Segment
+from corpora.localisation.revisions import segments_of
+from corpora.segments import Segment
 
 
 class Correction(NamedTuple):
@@ -72,28 +70,6 @@ def corrected(path: Path, reading: Reading, corrections: Iterable[Correction]) -
 def placeholder_faults(segment: Segment, text: str) -> list[str]:
     faults = checks.faults(dataclasses.replace(segment, translation=text))
     return [" ".join(fault).strip() for fault in faults if fault.rule in ("placeholder", "empty")]
-
-
-def segments_of(data: bytes, path: Path, reading: Reading, source_data: bytes | None = None) -> list[Segment]:
-    """Reads other content as if it stood at `path`, and as if `source_data` stood in its source file."""
-    with tempfile.TemporaryDirectory() as folder:
-        # The last folders of a path tell a file's language and its dialect.
-        def placed(original: Path, content: bytes, side: str) -> Path:
-            copy = Path(folder, side, *original.absolute().parts[1:][-3:])
-            copy.parent.mkdir(parents=True)
-            copy.write_bytes(content)
-            return copy
-
-        if isinstance(localisation.format_of(path), Monolingual):
-            pairing, source = naming.paired(path, reading)
-            source = source if source_data is None else placed(source, source_data, "source")
-            sides = {"source_language": pairing.source_language, "target_language": pairing.language}
-            reading = dataclasses.replace(reading, source_file=str(source), **sides)  # type: ignore[arg-type]
-        copy = placed(path, data, "translation")
-        try:
-            return list(localisation.segments(copy, reading))
-        except UserError as error:
-            raise UserError(str(error).replace(str(copy), str(path))) from error
 
 
 def _objection(segment: Segment, correction: Correction) -> str:

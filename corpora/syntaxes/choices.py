@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from configs.limits import MAX_NESTING
-from corpora.checks.syntaxes.argument import Broken
 from corpora.languages import PLURAL_FORMS
+from corpora.syntaxes.argument import Broken
 
 LOOKS_LIKE_ICU = re.compile(r"\{\s*[\w.]+\s*,\s*(?:plural|select|selectordinal)\s*,")
 _HEAD = re.compile(r"\{\s*([\w.]+)\s*(?:,\s*(\w+)\s*(,)?)?\s*")

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator
 
-from corpora.checks.syntaxes.argument import Argument, Broken
+from corpora.syntaxes.argument import Argument, Broken
 
 _DIRECTIVE = re.compile(
     r"%(?:(?P<number>[1-9]\d*)\$|\((?P<name>[^()]*)\)|<(?P<ruby>[a-z_]\w*)>)?"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from corpora.tagging.generated import texts
+from trainers.material.generated import texts
 
 # Words that begin alike count as forms of one word.
 _STEM = 5

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Sequence
 
-from corpora.checks.patterns import CODE
+from corpora.syntaxes.patterns import CODE
 
 _SYNTAXES = (
     "{{{name}}}",

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from corpora.tagging.generated import texts
-from corpora.tagging.segments import Error, Segment
+from corpora.segments import Error, Segment
+from trainers.material.generated import texts
 
 
 class Pair(NamedTuple):

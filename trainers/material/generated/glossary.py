@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 import regex
 import scipy.sparse
 
-from corpora.tagging.generated import texts
 from corpora.text import UNSPACED
+from trainers.material.generated import texts
 
 _LEAST_COUNT, _LEAST_DICE = 3, 0.55
 # A pair must beat each word's next best partner by this much, or it may be half of a fixed phrase.

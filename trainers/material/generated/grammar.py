@@ -2,8 +2,8 @@
 
 import random
 
-from corpora.tagging.generated import changes, texts
-from corpora.tagging.generated.texts import Language
+from trainers.material.generated import changes, texts
+from trainers.material.generated.texts import Language
 
 _LEAST_WORDS, _WORDS_A_FAULT = 5, 5
 

@@ -1,11 +1,11 @@
 """The interface strings that the shipped tagger learns from, and those of a project that it never saw."""
 
 from corpora.checks import failed_checks
-from corpora.tagging.generated import texts
-from corpora.tagging.generated.neighbours import bare
-from corpora.tagging.public import parallel
-from corpora.tagging.public.parallel import Translations
-from corpora.tagging.segments import Segment
+from corpora.segments import Segment
+from trainers.material import parallel
+from trainers.material.generated import texts
+from trainers.material.generated.neighbours import bare
+from trainers.material.parallel import Translations
 
 TRAINING_PROJECTS, DEV_PROJECT = ("django", "sphinx", "jupyterlab"), "wagtail"
 

@@ -4,8 +4,8 @@ import random
 import re
 from collections.abc import Callable
 
-from corpora.tagging.generated import lexicon, texts
-from corpora.tagging.generated.texts import Language
+from trainers.material.generated import lexicon, texts
+from trainers.material.generated.texts import Language
 
 Change = Callable[[str, Language, random.Random], str | None]
 

@@ -7,9 +7,9 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from corpora.segments import Corpus
 from corpora.tagging import mqm
 from corpora.tagging.public.downloads import fetch, matching
-from corpora.tagging.segments import Corpus
 
 SPLITS = ("train", "dev", "test")
 # DEMETR, on which the shipped tagger is measured, takes its Chinese sources from this set.

@@ -1,0 +1,1 @@
+"""Puts corrected texts back into localisation files."""

@@ -1,0 +1,1 @@
+"""What only the presets learn from: public corpora, and generated errors."""
