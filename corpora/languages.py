@@ -1,5 +1,6 @@
 """Language codes as platforms spell them, and what CLDR knows of each language."""
 
+import decimal
 import functools
 import re
 from typing import TYPE_CHECKING
@@ -10,6 +11,7 @@ if TYPE_CHECKING:
 PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 # Enough counts to tell a form that stands for one number from one that comes round again.
 COUNTS = range(200)
+_RARE_NUMBERS = ("1.5", "0.1", "0.2", "0.3", "1000000")
 _CODE = re.compile(r"(?:b\+)?([a-z]{2,3})(?:[-_+]([A-Za-z]{4}))?(?:[-_+]r?([A-Za-z]{2}|\d{3}))?(?:@\w+)?")
 _FORMER = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
 
@@ -48,19 +50,30 @@ def name_of(code: str) -> str:
 
 
 @functools.cache
-def plural_counts(code: str) -> dict[str, list[int]]:
+def plural_counts(code: str, ordinal: bool = False) -> dict[str, list[int]]:
     """Maps each form that whole numbers need to its counts, in CLDR's order. It is empty if CLDR has none."""
     if not (known := locale(code)):
         return {}
-    forms = list(map(known.plural_form, COUNTS))
+    forms = list(map(known.ordinal_form if ordinal else known.plural_form, COUNTS))
     return {form: [n for n in COUNTS if forms[n] == form] for form in PLURAL_FORMS if form in forms}
 
 
-def stands_for_one_number(form: str, code: str) -> bool:
+@functools.cache
+def rare_forms(code: str) -> dict[str, str]:
+    """Maps each cardinal form that only fractions or millions reach to such a number."""
+    if not (known := locale(code)):
+        return {}
+    found: dict[str, str] = {}
+    for number in _RARE_NUMBERS:
+        found.setdefault(known.plural_form(decimal.Decimal(number)), number)
+    return {form: number for form, number in found.items() if form not in plural_counts(code)}
+
+
+def stands_for_one_number(form: str, code: str, ordinal: bool = False) -> bool:
     """`form` is a category of CLDR or an exact count, such as `=1`."""
     if form not in PLURAL_FORMS:
         return form.lstrip("=").isdecimal()
-    if not (counts := plural_counts(code)):
+    if not (counts := plural_counts(code, ordinal)):
         return form in ("zero", "one", "two")
     # Platforms use "zero" for exactly 0 in any language. A form that no count reaches is never shown.
     return form != "other" and len(counts.get(form, ())) <= 1
