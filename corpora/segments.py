@@ -1,10 +1,11 @@
-"""The records that the tagger reads and writes."""
+"""The records that the formats, the checks and the tagger share."""
 
 import dataclasses
 import hashlib
 import operator
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple, NotRequired, TypedDict
 
 import numpy as np
@@ -43,6 +44,12 @@ class Plural(NamedTuple):
     count_names: tuple[str, ...] = ()
     # The forms that the translation lacks. Only the first form that it has lists them.
     missing: tuple[str, ...] = ()
+    # Likewise, the missing forms that only fractions or millions reach.
+    rare: tuple[str, ...] = ()
+    # The whole numbers below 200 that select this form, where the format has rules of its own.
+    counts: tuple[int, ...] = ()
+    # Whether the file lacks this form. It has a segment all the same, so that it can be written.
+    absent: bool = False
 
 
 class Details(NamedTuple):
@@ -102,6 +109,25 @@ class Segment:
 
 
 _FIELDS_OF = operator.attrgetter(*(field.name for field in dataclasses.fields(Segment)))
+
+
+class Flaw(NamedTuple):
+    """A fault that a format's reader finds in the file itself, such as a key that is defined twice."""
+
+    line: int
+    # That of the string which it concerns, if any.
+    id: str
+    # "file" or "obsolete"
+    rule: str
+    message: str
+
+
+class Catalogue(NamedTuple):
+    """All that was read from one file of translations."""
+
+    path: Path
+    segments: Sequence[Segment]
+    flaws: Sequence[Flaw] = ()
 
 
 class Span(TypedDict):
