@@ -50,6 +50,8 @@ class Plural(NamedTuple):
     counts: tuple[int, ...] = ()
     # Whether the file lacks this form. It has a segment all the same, so that it can be written.
     absent: bool = False
+    # Whether its forms are those of first, second and third.
+    ordinal: bool = False
 
 
 class Details(NamedTuple):

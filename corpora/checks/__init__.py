@@ -1,69 +1,52 @@
-"""Plain checks, which need no model. Each rule is a file, and docs/check.md lists them."""
+"""Plain checks, which need no model. Each rule is a file, and a line of `table.py`."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from corpora.checks import (
-    address,
-    empty,
-    language,
-    length,
-    number,
-    placeholder,
-    plural,
-    untranslated,
-    variants,
-    whitespace,
-)
+from corpora.checks import empty, plural, variants
+from corpora.checks.rule import Fault, Level, Note, Rule, Scope
+from corpora.checks.table import RULES
+from corpora.checks.terms import NO_TERMS, Terms
 from corpora.segments import Segment
 
-Rule = Callable[[Segment], Iterable[str]]
+__all__ = ["RECORD_CHECKS", "RULES", "Fault", "StringRules", "failed_checks", "faults"]
 
-# These read a whole message, and the others each text that its choices can give.
-_OF_A_MESSAGE: dict[str, Rule] = {
-    "plural": plural.faults,
-    "length": length.faults,
-    "whitespace": whitespace.faults,
-}
-_OF_A_TEXT: dict[str, Rule] = {
-    "untranslated": untranslated.faults,
-    "placeholder": placeholder.faults,
-    "number": number.faults,
-    "address": address.faults,
-    "language": language.faults,
-}
 _MOST_REPORTED = 10
 
 
-class Fault(NamedTuple):
-    rule: str
-    # It reads on from the rule's name, and may be empty.
-    message: str
+class StringRules:
+    """Those of some rules that judge one finished string by itself."""
 
-    @property
-    def text(self) -> str:
-        return f"{self.rule} {self.message}".strip()
+    def __init__(self, rules: Iterable[Rule], terms: Terms = NO_TERMS) -> None:
+        own = [rule for rule in rules if rule.level is not Level.UNFINISHED]
+        self._of_a_text = [(rule.name, rule.bound(terms)) for rule in own if rule.scope is Scope.TEXT]
+        self._of_a_string = [(rule.name, rule.bound(terms)) for rule in own if rule.scope is Scope.STRING]
+        self.names = [name for name, _ in (*self._of_a_text, *self._of_a_string)]
+
+    def faults(self, segment: Segment) -> list[Fault]:
+        texts, broken, missing_forms = variants.variants(segment)
+        found = [Fault("placeholder", message) for message in broken]
+        found += [Fault("plural", plural.missing(form)) for form in missing_forms]
+        for checks, judged in ((self._of_a_text, texts), (self._of_a_string, [segment])):
+            for one in judged:
+                for name, check in checks:
+                    for message in check(one):
+                        found.append(Fault(name, message))
+        return [fault for fault in dict.fromkeys(found) if fault.rule in self.names]
+
+
+_OF_A_RECORD = StringRules(rule for rule in RULES.values() if rule.level is Level.ERROR)
+RECORD_CHECKS = ("empty", *_OF_A_RECORD.names)
+"""The rules that `faults` applies."""
 
 
 def faults(segment: Segment) -> list[Fault]:
+    """Returns what keeps a translation from shipping, whatever its project. Notes are left out."""
     if empty.is_empty(segment):
         return [Fault("empty", "")]
-    return list(dict.fromkeys(_faults(segment)))[:_MOST_REPORTED]
+    found = _OF_A_RECORD.faults(segment)
+    return [fault for fault in found if not isinstance(fault.message, Note)][:_MOST_REPORTED]
 
 
 def failed_checks(segment: Segment) -> list[str]:
     """Returns the `checks` of a record, such as `untranslated` and `placeholder %s is missing`."""
     return [fault.text for fault in faults(segment)]
-
-
-def _faults(segment: Segment) -> Iterator[Fault]:
-    texts, broken, missing_forms = variants.variants(segment)
-    for message in broken:
-        yield Fault("placeholder", message)
-    for form in missing_forms:
-        yield Fault("plural", plural.missing(form))
-    for rules, judged in ((_OF_A_TEXT, texts), (_OF_A_MESSAGE, [segment])):
-        for one in judged:
-            for name, rule in rules.items():
-                for message in rule(one):
-                    yield Fault(name, message)

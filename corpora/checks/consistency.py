@@ -2,10 +2,11 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from corpora.segments import Segment
+from corpora.segments import Catalogue, Segment
 from corpora.syntaxes.prose import prose
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~…。：！？“”‘’«»„]")
@@ -15,6 +16,14 @@ class _First(NamedTuple):
     gist: str
     text: str
     place: str
+
+
+def faults(catalogues: Sequence[Catalogue]) -> Iterator[tuple[Path, Segment, str]]:
+    seen = Consistency()
+    for path, segments, _ in catalogues:
+        for segment in segments:
+            for message in seen.faults(segment, f"{path}:{segment.details.line}"):
+                yield path, segment, message
 
 
 class Consistency:

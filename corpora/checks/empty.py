@@ -1,7 +1,14 @@
 """A source with text, and a translation with none."""
 
+from collections.abc import Iterator
+
 from corpora.segments import Segment
 from corpora.syntaxes.markup import without_tags
+
+
+def faults(segment: Segment) -> Iterator[str]:
+    if is_empty(segment):
+        yield ""
 
 
 def is_empty(segment: Segment) -> bool:

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
-import snowballstemmer
 
 from corpora import languages
+from corpora.checks.terms import Terms
 from corpora.segments import Segment
 from corpora.syntaxes.prose import prose
 from corpora.text import UNSPACED
@@ -27,6 +27,10 @@ class Term(NamedTuple):
     translation: str
     language: str = ""
     forbidden: bool = False
+
+
+def faults(segment: Segment, terms: Terms) -> Iterable[str]:
+    return terms.glossary.faults(segment) if terms.glossary else ()
 
 
 class Glossary:
@@ -113,6 +117,8 @@ def _stems(text: str, language: str) -> tuple[str, ...]:
 @functools.cache
 def _stemmer(language: str) -> Callable[[str], str]:
     """Without a stemmer for the language, a word's final vowel is taken for its ending."""
+    import snowballstemmer
+
     name = "norwegian" if language in ("nb", "nn") else languages.name_of(language).lower()
     if name in snowballstemmer.algorithms():
         return functools.lru_cache(100_000)(snowballstemmer.stemmer(name).stemWord)

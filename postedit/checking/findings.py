@@ -1,28 +1,10 @@
-"""A finding, and the rules that make them."""
+"""What a rule has found in one string of one file."""
 
 from pathlib import Path
 from typing import NamedTuple
 
+from corpora.checks import RULES as RULES
 from corpora.segments import Segment, Span
-
-# Each rule, with what a finding says when it has no message of its own.
-RULES = {
-    "placeholder": "a placeholder or a tag is lost, added, renamed, of another type or out of order",
-    "number": "a number is lost, changed or added",
-    "address": "a URL or an e-mail address is lost or changed",
-    "plural": "a plural form is missing",
-    "whitespace": "white space at the start or the end is lost",
-    "length": "the translation is too long",
-    "untranslated": "the translation is a copy of the source",
-    "language": "the translation is in another language",
-    "glossary": "a term does not follow the glossary",
-    "meaning": "the meaning is likely wrong",
-    "consistency": "the same text is translated differently",
-    "empty": "not translated yet",
-    "fuzzy": "marked fuzzy",
-}
-# These are notes, unless they are asked for.
-NOTES = ("consistency", "empty", "fuzzy")
 
 
 class Finding(NamedTuple):

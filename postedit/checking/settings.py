@@ -13,7 +13,7 @@ from serving import locations
 
 if TYPE_CHECKING:
     from postedit.checking.baseline import Baseline
-    from postedit.checking.checker import Rules
+    from postedit.checking.rules import Rules
     from postedit.checking.scores import Scorer
 
 FILE = "postedit.yaml"
@@ -64,7 +64,7 @@ def define(values: flags.FlagValues) -> None:
     text("config", None, f"The settings; else the nearest {FILE}, here or above.")
     several("exclude", "A pattern of files or folders to leave out.")
     several("skip_check", "A rule to switch off.")
-    several("fail_on", "Makes findings of the notes of consistency, empty or fuzzy.")
+    several("fail_on", "A rule whose notes are to be findings.")
     flags.DEFINE_float(
         "error_threshold", LIKELY_WRONG, "The error_probability that makes a finding.", 0, 1, values
     )
@@ -94,16 +94,17 @@ def project(values: flags.FlagValues, names: tuple[str, ...]) -> Project:
 
 
 def _rules(values: flags.FlagValues, how: reading.Reading) -> "Rules":
-    from postedit.checking.checker import Rules
-    from postedit.checking.findings import NOTES, RULES
+    from corpora.checks import RULES
+    from corpora.checks.terms import Terms
+    from postedit.checking.rules import Rules
 
     lists = {
         name: [rule.strip() for own in getattr(values, name) for rule in own.split(",")]
         for name in ("skip_check", "fail_on")
     }
-    for name, known in (("skip_check", RULES), ("fail_on", NOTES)):
-        if unknown := [rule for rule in lists[name] if rule not in known]:
-            raise UserError(f"--{name} {unknown[0]}: no such rule. {suggestion(unknown[0], known)}")
+    for name, given in lists.items():
+        if unknown := [rule for rule in given if rule not in RULES]:
+            raise UserError(f"--{name} {unknown[0]}: no such rule. {suggestion(unknown[0], RULES)}")
     if not 0 <= values.error_threshold <= 1:
         raise UserError("--error_threshold takes a number from 0 to 1.")
     glossary = None
@@ -111,7 +112,7 @@ def _rules(values: flags.FlagValues, how: reading.Reading) -> "Rules":
         from corpora.checks.glossary_files import read_glossary
 
         glossary = read_glossary(Path(values.glossary), how)
-    return Rules(lists["skip_check"], lists["fail_on"], glossary, values.error_threshold)
+    return Rules(lists["skip_check"], lists["fail_on"], Terms(glossary), values.error_threshold)
 
 
 def _apply(file: Path, values: flags.FlagValues) -> list[str]:

@@ -71,7 +71,7 @@ def _accept(project: settings.Project, result: "Result") -> None:
     idle = {
         *project.rules.skipped,
         *(["meaning"] if project.model == "none" else []),
-        *([] if project.rules.glossary else ["glossary"]),
+        *([] if project.rules.terms.glossary else ["glossary"]),
     }
     files = {baseline.name_of(path): path for path in result.read}
     marked = {entry.file for entry in baseline.entries if entry.rule == ANY_RULE} & files.keys()

@@ -11,8 +11,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from corpora.checks import RULES
 from corpora.files import replacing
-from postedit.checking.findings import RULES, Finding
+from postedit.checking.findings import Finding
 from postedit.reports import marks
 
 TABLES = (".xlsx", ".csv", ".tsv")
@@ -121,7 +122,7 @@ def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
             "partialFingerprints": {"text/v1": digest.hexdigest()[:32]},
         }
 
-    rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in RULES.items()]
+    rules = [{"id": name, "shortDescription": {"text": rule.description}} for name, rule in RULES.items()]
     run = {"tool": {"driver": {"name": "postedit", "rules": rules}}, "results": list(map(result, findings))}
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
 

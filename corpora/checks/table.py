@@ -1,0 +1,41 @@
+"""The one table of rules. `check`, `review`, `tag`, SARIF and the manual's table all read it."""
+
+from corpora.checks import (
+    address,
+    consistency,
+    empty,
+    flaws,
+    fuzzy,
+    glossary,
+    language,
+    length,
+    number,
+    placeholder,
+    plural,
+    untranslated,
+    whitespace,
+)
+from corpora.checks.rule import Level, Rule, Scope
+
+ERROR, NOTE, UNFINISHED = Level.ERROR, Level.NOTE, Level.UNFINISHED
+TEXT, STRING, FILE, PROJECT = Scope.TEXT, Scope.STRING, Scope.FILE, Scope.PROJECT
+
+_RULES = (
+    Rule("untranslated", "the translation is a copy of the source", ERROR, TEXT, untranslated.faults),
+    Rule("placeholder", "a placeholder or a tag is lost, added or broken", ERROR, TEXT, placeholder.faults),
+    Rule("number", "a number is lost, changed or added", ERROR, TEXT, number.faults),
+    Rule("address", "a URL or an e-mail address is lost or changed", ERROR, TEXT, address.faults),
+    Rule("language", "the translation is in another language", ERROR, TEXT, language.faults),
+    Rule("glossary", "a term does not follow the glossary", ERROR, TEXT, glossary.faults, takes_terms=True),
+    Rule("plural", "a plural form is missing", ERROR, STRING, plural.faults),
+    Rule("length", "the translation is too long", ERROR, STRING, length.faults),
+    Rule("whitespace", "white space at the start or the end is lost", ERROR, STRING, whitespace.faults),
+    Rule("file", "the file is broken, or its platform misreads it", ERROR, FILE, flaws.broken),
+    Rule("meaning", "the meaning is likely wrong", ERROR, PROJECT, None),
+    Rule("obsolete", "the source has no such string to translate", NOTE, FILE, flaws.obsolete),
+    Rule("consistency", "the same text is translated differently", NOTE, PROJECT, consistency.faults),
+    Rule("empty", "not translated yet", UNFINISHED, STRING, empty.faults),
+    Rule("fuzzy", "marked fuzzy", UNFINISHED, STRING, fuzzy.faults),
+)
+
+RULES = {rule.name: rule for rule in _RULES}

@@ -1,0 +1,113 @@
+"""The rules as one project has set them, and what they find."""
+
+import dataclasses
+import functools
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+
+from configs.limits import LIKELY_WRONG
+from corpora import languages
+from corpora.checks import RULES, StringRules
+from corpora.checks.rule import Level, Note, Rule, Scope
+from corpora.checks.terms import NO_TERMS, Terms
+from corpora.checks.variants import variants
+from corpora.segments import Catalogue, Segment
+from corpora.syntaxes.prose import prose
+from postedit.checking.findings import Finding
+from postedit.checking.scores import Texts, Verdict
+
+_WORD = re.compile(r"[^\W\d_]{2}|[^\W\d\0-\u2fff]")
+_STATES = [(rule.name, rule.bound(NO_TERMS)) for rule in RULES.values() if rule.level is Level.UNFINISHED]
+
+
+@dataclasses.dataclass(frozen=True)
+class Rules:
+    skipped: Collection[str] = ()
+    # The rules whose notes are to be findings.
+    failing: Collection[str] = ()
+    terms: Terms = NO_TERMS
+    error_threshold: float = LIKELY_WRONG
+
+    def findings(self, catalogues: Sequence[Catalogue]) -> list[Finding]:
+        """Returns all that the plain rules find, of every scope."""
+        found = [finding for catalogue in catalogues for finding in self.file_findings(catalogue)]
+        return [*found, *self.project_findings(catalogues)]
+
+    def plain_findings(self, path: Path, segment: Segment) -> list[Finding]:
+        """Returns those of the rules that judge a string by itself."""
+        if state := state_of(segment):
+            return [] if state in self.skipped else [self.finding(path, segment, state)]
+        return [self.finding(path, segment, *fault) for fault in self._of_a_string.faults(segment)]
+
+    def file_findings(self, catalogue: Catalogue) -> Iterator[Finding]:
+        """Yields those of each string of a file, and of the file as a whole."""
+        for segment in catalogue.segments:
+            yield from self.plain_findings(catalogue.path, segment)
+        for rule in self._running(Scope.FILE):
+            for segment, message in rule.bound(self.terms)(_finished(catalogue)):
+                yield self.finding(catalogue.path, segment, rule.name, message)
+
+    def project_findings(self, catalogues: Iterable[Catalogue]) -> Iterator[Finding]:
+        finished = list(map(_finished, catalogues))
+        for rule in self._running(Scope.PROJECT):
+            for path, segment, message in rule.bound(self.terms)(finished):
+                yield self.finding(path, segment, rule.name, message)
+
+    def finding(self, path: Path, segment: Segment, rule: str, message: str = "") -> Finding:
+        is_slight = RULES[rule].level is not Level.ERROR or isinstance(message, Note)
+        text = str(message) or RULES[rule].description
+        return Finding(path, segment, rule, text, is_slight and rule not in self.failing)
+
+    def meaning(self, path: Path, segment: Segment, verdicts: dict[Texts, Verdict]) -> Finding | None:
+        """Returns the verdict on a segment's worst variant, as a note if it is below the threshold."""
+        judged = [(verdicts[one.source, one.translation], one) for one in to_judge(segment)]
+        if not judged:
+            return None
+        (probability, spans), worst = max(judged, key=lambda both: both[0].probability)
+        is_note = probability < self.error_threshold
+        return Finding(
+            path, segment, "meaning", f"likely wrong ({probability:.2f})", is_note, probability, spans, worst
+        )
+
+    @functools.cached_property
+    def _of_a_string(self) -> StringRules:
+        return StringRules(self._running(Scope.TEXT, Scope.STRING), self.terms)
+
+    def _running(self, *scopes: Scope) -> list[Rule]:
+        own = (rule for rule in RULES.values() if rule.scope in scopes and rule.check)
+        return [rule for rule in own if rule.name not in self.skipped]
+
+
+def state_of(segment: Segment) -> str:
+    """Returns the rule by which a string is unfinished, if it is."""
+    for name, check in _STATES:
+        for _ in check(segment):
+            return name
+    return ""
+
+
+def _finished(catalogue: Catalogue) -> Catalogue:
+    return catalogue._replace(segments=[segment for segment in catalogue.segments if not state_of(segment)])
+
+
+def to_judge(segment: Segment) -> list[Segment]:
+    """Returns the texts of a segment that the tagger is asked about."""
+    language, source_language = segment.details.language, segment.details.source_language or "en"
+    if state_of(segment) or (language and languages.base(language) == languages.base(source_language)):
+        return []
+    return [one for one in variants(segment).segments if _has_meaning(one) and not _spells_its_count_out(one)]
+
+
+def _has_meaning(segment: Segment) -> bool:
+    """A copy is for the rule `untranslated` to decide, and a date format such as `j/n/Y` has no words."""
+    is_copy = segment.translation.casefold().split() == segment.source.casefold().split()
+    return not is_copy and bool(_WORD.search(prose(segment.source)))
+
+
+def _spells_its_count_out(segment: Segment) -> bool:
+    """A form for 0 or 2 has no source of its own, and says in words what the source leaves to its count."""
+    plural = segment.details.plural
+    if not plural or not plural.single:
+        return False
+    return any(segment.translation.count(sign) < segment.source.count(sign) for sign in "%{")
