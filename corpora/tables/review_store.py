@@ -13,7 +13,7 @@ from corpora.tables.table import Table, find_header
 
 ENDING = ".sqlite"
 # They stand in SQLite's header, as its `application_id` and its `user_version`.
-APPLICATION, FORMAT_VERSION = int.from_bytes(b"pedt"), 1
+APPLICATION, FORMAT_VERSION = int.from_bytes(b"pedt"), 2
 
 
 def read(path: Path, required: Sequence[str]) -> Table:
@@ -32,7 +32,8 @@ def as_frame(rows: sqlite3.Cursor) -> pd.DataFrame:
     return pd.DataFrame(cells, index=range(1, len(cells) + 1), columns=names, dtype=object)
 
 
-def check_format(database: sqlite3.Connection, path: Path) -> None:
+def check_format(database: sqlite3.Connection, path: Path) -> int:
+    """Returns the store's format version. Every version has both views."""
     (application,), (version,) = (
         database.execute(f"PRAGMA {name}").fetchone() for name in ("application_id", "user_version")
     )
@@ -40,6 +41,7 @@ def check_format(database: sqlite3.Connection, path: Path) -> None:
         raise UserError(f"{path}: is no store of postedit review. Name another file.")
     if version > FORMAT_VERSION:
         raise UserError(f"{path}: has format version {version}, from a later release. Upgrade postedit.")
+    return version
 
 
 @contextlib.contextmanager

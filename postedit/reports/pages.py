@@ -2,7 +2,7 @@
 
 import base64
 import hashlib
-import unicodedata
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,21 +10,18 @@ from typing import Any
 import jinja2
 import numpy as np
 import pandas as pd
-import regex
-from rapidfuzz.distance import Levenshtein
 
 from configs.limits import LIKELY_WRONG
 from corpora.files import replacing
 from corpora.ranking.rules import first_with_same_text
 from corpora.ranking.trails import Sentence
 from corpora.segments import Reviewed, Tagged
-from corpora.syntaxes import patterns
-from corpora.text import UNSPACED
 from postedit.reports import marks
+from postedit.reports.texts import changed_text, marked_text
 
 _TEMPLATES = Path(__file__).with_name("templates")
-# A word with the space before it. In a script without spaces, it is one character.
-_WORD = regex.compile(rf"\s*+(?:[^\s{UNSPACED}\u3001-\u303f.,;:!?()\"]+|\X)|\s+")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "(.+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
 # Without a threshold, the slider starts here.
 _FIRST_THRESHOLDS = {"error_probability": LIKELY_WRONG, "hter": 0.2}
 
@@ -50,17 +47,12 @@ def write_tags(reviewed: Iterable[Reviewed], name: str, thresholds: Mapping[str,
 
 
 def write_findings(rows: Sequence[dict[str, Any]], path: Path) -> None:
-    rules = sorted({rule for row in rows for rule, *_ in row["findings"]})
-    _write("check", f"Findings in {len(rows):,} strings", {"rows": rows, "rules": rules}, path)
-
-
-def marked_text(text: str, found: Iterable[marks.Mark]) -> list[Any]:
-    """Returns what `paragraph` in the pages' script takes: the direction, and then plain and marked parts."""
-    parts = marks.pieces(text, found)
-    return [
-        _direction(text),
-        *([part, round(100 * mark.probability), mark.kind] if mark else part for part, mark in parts),
+    names = ("rule", "message", "is_note")
+    rows = [
+        row | {"findings": [dict(zip(names, one, strict=True)) for one in row["findings"]]} for row in rows
     ]
+    rules = sorted({finding["rule"] for row in rows for finding in row["findings"]})
+    _write("check", f"Findings in {len(rows):,} strings", {"rows": rows, "rules": rules}, path)
 
 
 def _marks(record: Tagged, side: str) -> list[marks.Mark]:
@@ -98,7 +90,7 @@ def ranking_row(
         }
         for i, depth in _depth_first(sentence.parent)
     ]
-    return {"id": sentence.id, "source": [_direction(sentence.source), sentence.source], "versions": versions}
+    return {"id": sentence.id, "source": marked_text(sentence.source), "versions": versions}
 
 
 def _depth_first(parent: np.ndarray) -> Iterator[tuple[int, int]]:
@@ -110,37 +102,28 @@ def _depth_first(parent: np.ndarray) -> Iterator[tuple[int, int]]:
         waiting += [(child, depth + 1) for child in np.flatnonzero(parent == version)[::-1].tolist()]
 
 
-def changed_text(before: str, text: str) -> list[Any]:
-    """Returns the direction, and then the text that was kept, with `[element, text]` for what changed."""
-    return [_direction(text), *_changes(_WORD.findall(before), _WORD.findall(text))]
-
-
-def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[str | list[str]]:
-    old_done = done = 0
-    for old_start, start, size in Levenshtein.editops(old, new).as_matching_blocks():
-        changed = ("del", old[old_done:old_start]), ("ins", new[done:start])
-        yield from ([element, "".join(words)] for element, words in changed if words)
-        old_done, done = old_start + size, start + size
-        yield "".join(new[start:done])
-
-
-def _direction(text: str) -> str:
-    """A browser goes by the first letter, which in right-to-left text is often that of a code or a name."""
-    kinds = [] if text.isascii() else list(map(unicodedata.bidirectional, patterns.CODE.sub("", text)))
-    return "rtl" if 3 * (kinds.count("R") + kinds.count("AL")) > kinds.count("L") else "ltr"
-
-
-def render(template: str, scripts: Sequence[str], folders: Sequence[Path] = (), **values: Any) -> str:
-    """Returns a page that holds its scripts, and can run no other. `folders` have further templates."""
-    loader = jinja2.FileSystemLoader([_TEMPLATES, *folders])
-    environment = jinja2.Environment(loader=loader, autoescape=True)
+def render(stem: Path, **values: Any) -> str:
+    """Returns the page of the templates `stem`.html and `stem`.js. It can run no other script."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([_TEMPLATES, stem.parent]), autoescape=True
+    )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    script = "".join(loader.get_source(environment, name)[0] for name in scripts)
+    script = '"use strict";\n' + _joined(stem.with_suffix(".js"), set())
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    return environment.get_template(template).render(script=script, digest=digest, **values)
+    return environment.get_template(f"{stem.name}.html").render(script=script, digest=digest, **values)
+
+
+def _joined(module: Path, done: set[Path]) -> str:
+    """Returns a JavaScript module behind those that it imports. They all come to share one scope."""
+    if module in done:
+        return ""
+    done.add(module)
+    code = module.read_text(encoding="utf-8")
+    imported = [_joined((module.parent / name).resolve(), done) for name in _IMPORT.findall(code)]
+    return "".join(imported) + _EXPORT.sub("", _IMPORT.sub("", code))
 
 
 def _write(kind: str, name: str, data: dict[str, Any], path: Path) -> None:
-    page = render(f"{kind}.html", ["text.js", "tree.js", "list.js", f"{kind}.js"], name=name, data=data)
+    page = render(_TEMPLATES / kind, name=name, data=data)
     with replacing(path) as scratch:
         scratch.write_bytes(page.encode(errors="replace"))

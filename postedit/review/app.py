@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pydantic
 from starlette.applications import Starlette
@@ -17,30 +17,11 @@ from starlette.routing import Route
 from configs.errors import UserError
 from configs.limits import MAX_REQUEST_BYTES
 from postedit.reports import pages
-from postedit.review import people
-from postedit.review.editor import Editor
-from postedit.review.expert import Expert
-from postedit.review.progress import Progress
+from postedit.review import crowd_routes, editor_routes, people
 from postedit.review.session import Session
-from postedit.review.workers import Worker
-from postedit.review.writing import Writer
 
-
-class _Access(NamedTuple):
-    # Each page's title, the first one being the role's home.
-    pages: dict[str, str]
-    # The public methods of these classes are the role's actions.
-    desks: tuple[type, ...]
-
-
-_ROLES = {
-    "editor": _Access(
-        {"queue": "Review", "write": "Write files", "people": "People", "progress": "Progress"},
-        (Editor, Writer, Progress),
-    ),
-    "expert": _Access({"ranking": "Rank", "progress": "Progress"}, (Expert, Progress)),
-    "worker": _Access({"task": "Translate"}, (Worker,)),
-}
+_PAGES = [*editor_routes.PAGES, *crowd_routes.PAGES]
+_ACTIONS = {action.name: action for action in (*editor_routes.ACTIONS, *crowd_routes.ACTIONS)}
 _OBJECT = pydantic.TypeAdapter(dict[str, Any])
 _TEMPLATES = Path(__file__).with_name("templates")
 # A page's address holds its token.
@@ -69,23 +50,24 @@ def application(session: Session, hosts: Collection[str]) -> Starlette:
         return person
 
     async def home(request: Request) -> Response:
-        first = next(iter(_ROLES[(await admitted(request)).role].pages))
+        first = next(iter(_titles((await admitted(request)).role)))
         return RedirectResponse(f"/{request.path_params['token']}/{first}", headers=_HEADERS)
 
     async def page(request: Request) -> Response:
         role, name = (await admitted(request)).role, request.path_params["page"]
-        if name not in _ROLES[role].pages:
+        if name not in _titles(role):
             raise HTTPException(404, "Your link has no such page.")
         return HTMLResponse(_page(role, name), headers=_HEADERS)
 
     async def action(request: Request) -> Response:
         person = await admitted(request)
-        if not (found := _actions(person.role).get(request.path_params["action"])):
+        found = _ACTIONS.get(request.path_params["action"])
+        if not found or person.role not in found.roles:
             raise HTTPException(404, "Your link has no such action.")
-        desk, method = found
+        desk, method = found.desk(session, person.name), _validating(found.method)
         try:
             arguments = _OBJECT.validate_json(await _body(request))
-            result = await run_in_threadpool(lambda: method(desk(session, person.name), **arguments))
+            result = await run_in_threadpool(lambda: method(desk, **arguments))
         except pydantic.ValidationError as error:
             first = error.errors()[0]
             raise HTTPException(422, f"{' '.join(map(str, first['loc']))}: {first['msg']}.") from error
@@ -115,18 +97,16 @@ async def _body(request: Request) -> bytes:
     return bytes(body)
 
 
+def _titles(role: str) -> dict[str, str]:
+    return {page.name: page.title for page in _PAGES if role in page.roles}
+
+
 @functools.cache
-def _actions(role: str) -> dict[str, tuple[type, Callable[..., Any]]]:
-    return {
-        name: (desk, pydantic.validate_call(method))
-        for desk in _ROLES[role].desks
-        for name, method in vars(desk).items()
-        if not name.startswith("_")
-    }
+def _validating(method: Callable[..., Any]) -> Callable[..., Any]:
+    return pydantic.validate_call(method)
 
 
 @functools.cache
 def _page(role: str, name: str) -> str:
-    scripts = ["text.js", "tree.js", "app.js", "composer.js", f"{name}.js"]
-    titles = _ROLES[role].pages
-    return pages.render(f"{name}.html", scripts, [_TEMPLATES], name=titles[name], page=name, titles=titles)
+    titles = _titles(role)
+    return pages.render(_TEMPLATES / name, name=titles[name], page=name, titles=titles)

@@ -10,8 +10,8 @@ from corpora.segments import Segment
 from postedit.checking.baseline import ANY_RULE, Baseline
 from postedit.checking.findings import RULES
 from postedit.reports import marks, pages
-from postedit.review import people, store
-from postedit.review.inputs import PAGE, Name, Number, Text, context_of, refuse_broken
+from postedit.review import store
+from postedit.review.inputs import PAGE, Number, Text, context_of, refuse_broken
 from postedit.review.session import Session, as_rows, spans_of
 from postedit.review.store import Database, Row
 
@@ -64,7 +64,7 @@ class Editor:
             "state = ?": state,
             "file = ?": file,
             "language = ?": language,
-            "findings != '[]' AND ? IN (SELECT json_extract(value, '$[0]') FROM json_each(findings))": rule,
+            "findings != '[]' AND ? IN (SELECT json_extract(value, '$.rule') FROM json_each(findings))": rule,
         }
         chosen = {condition: value for condition, value in conditions.items() if value}
         query = f"SELECT id, priority FROM sentences WHERE listed AND {' AND '.join(chosen)}"
@@ -92,7 +92,7 @@ class Editor:
         with self._session.store.transaction() as database:
             return [self._shown(database, number) for number in sentences]
 
-    def check(self, sentence: Number, text: Text) -> list[tuple[str, str, bool]]:
+    def check(self, sentence: Number, text: Text) -> list[dict[str, Any]]:
         """Returns what the plain checks say of a text that is not saved yet."""
         return as_rows(
             self._session.project.rules.plain_findings(self._session.store.path, self._draft(sentence, text))
@@ -146,22 +146,6 @@ class Editor:
             if database.execute(query, dict(last)).rowcount:
                 store.note_change(database, row["id"])
             return self._shown(database, row["id"])
-
-    def people(self) -> list[dict[str, Any]]:
-        query = """
-            SELECT name, role, token_sha256 IS NOT NULL AS has_link,
-                (SELECT count(*) FROM tasks WHERE worker = name AND state = 'done') AS done
-            FROM people WHERE role != 'editor' ORDER BY name"""
-        with self._session.store.transaction() as database:
-            return list(map(dict, database.execute(query)))
-
-    def invite(self, name: Name, role: Literal["worker", "expert"]) -> str:
-        with self._session.store.transaction() as database:
-            return people.invite(database, name, role)
-
-    def withdraw(self, name: Name) -> None:
-        with self._session.store.transaction() as database:
-            people.withdraw(database, name)
 
     def _draft(self, sentence: int, text: str) -> Segment:
         with self._session.store.transaction() as database:
@@ -219,7 +203,11 @@ class Editor:
             "unit": marks.short_id(segment),
             "state": row["state"],
             "findings": json.loads(row["findings"]),
-            "terms": [[term.source, term.translation, term.forbidden] for term in terms if term.source],
+            "terms": [
+                {"source": term.source, "translation": term.translation, "is_forbidden": term.forbidden}
+                for term in terms
+                if term.source
+            ],
             "start": _version(start),
             "suggestions": [
                 _version(version) for version in best_first if others.get(version["text"]) is version

@@ -62,8 +62,8 @@ class Session:
         )
 
 
-def as_rows(findings: Iterable[Finding]) -> list[tuple[str, str, bool]]:
-    return [(finding.rule, finding.message, finding.is_note) for finding in findings]
+def as_rows(findings: Iterable[Finding]) -> list[dict[str, Any]]:
+    return [{"rule": one.rule, "message": one.message, "is_note": one.is_note} for one in findings]
 
 
 def spans_of(verdict: Finding) -> dict[str, Any]:

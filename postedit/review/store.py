@@ -17,6 +17,7 @@ from configs.limits import MAX_VERSIONS
 from corpora.files import check_writable
 from corpora.segments import Details, Plural, Segment
 from corpora.tables import review_store
+from postedit.review import schema
 
 Database = sqlite3.Connection
 Row = sqlite3.Row
@@ -39,17 +40,9 @@ class Store:
         self._database = sqlite3.connect(path, timeout=60, check_same_thread=False, isolation_level=None)
         self._database.row_factory = Row
         with review_store.refusing(path):
-            self._database.executescript("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-            if not self._database.execute("PRAGMA schema_version").fetchone()[0]:
-                self._create()
-            review_store.check_format(self._database, path)
-
-    def _create(self) -> None:
-        schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
-        self._database.executescript(
-            f"BEGIN; {schema} PRAGMA application_id = {review_store.APPLICATION}; "
-            f"PRAGMA user_version = {review_store.FORMAT_VERSION}; COMMIT;"
-        )
+            self._database.execute("PRAGMA synchronous = FULL")
+            schema.prepare(self._database, path)
+            self._database.execute("PRAGMA foreign_keys = ON")
 
     @contextlib.contextmanager
     def transaction(self) -> Iterator[Database]:

@@ -1,43 +1,65 @@
-"use strict";
-const byId = (id) => document.getElementById(id);
-const counted = (number) => number.toLocaleString("en");
+export const byId = (id) => document.getElementById(id);
+export const counted = (number) => number.toLocaleString("en");
 
-function element(name, className, ...children) {
+export function element(name, className, ...children) {
   const made = document.createElement(name);
   made.className = className;
   made.append(...children);
   return made;
 }
 
-// Isolated, a code such as %(name)s or <b> reads from left to right in any text.
-const CODE = /((?:<\/?\w[ -;=?-~]*>|[$%]?\{\{?[ -z|]*\}\}?|%(?:\(\w+\)|\d\$)?[\d.]*[a-z@\d])+)/;
-function withCodes(text) {
-  return text.split(CODE).map((part, i) => (i % 2 ? Object.assign(element("bdi", "", part), { dir: "ltr" }) : part));
-}
-
-// A text is its direction and then its parts. `mark` shows a part that is more than a string.
-function paragraph([direction, ...parts], className, mark) {
-  const made = element("p", `text ${className}`);
-  made.dir = direction;
-  for (const part of parts) made.append(...(typeof part === "string" ? withCodes(part) : [mark(part)]));
+// texts.py says what a text and its parts are.
+export function paragraph(text, className = "") {
+  const made = element("p", `text ${className}`, ...text.parts.map(shownPart));
+  made.dir = text.direction;
   return made;
 }
 
-const plain = (text) => text.slice(1).map((part) => (typeof part === "string" ? part : part[0])).join("");
+// The text's own characters, without those that a change took out.
+export const plain = (text) => text.parts.map(plainPart).join("");
 
-// A word with its tag, a BAD gap, which has no text, or a span with its severity.
-function mark([text, percent, kind]) {
-  const made = text ? element("span", `word ${kind}`, ...withCodes(text)) : element("span", "gap", "+");
+function plainPart(part) {
+  if (typeof part === "string") return part;
+  if (part.code) return part.code;
+  return part.change === "del" ? "" : plain(part);
+}
+
+function shownPart(part) {
+  if (typeof part === "string") return part;
+  // Isolated, a code such as %(name)s or <b> reads from left to right in any text.
+  if (part.code) return Object.assign(element("bdi", "", part.code), { dir: "ltr" });
+  return part.change ? shownChange(part) : shownMark(part);
+}
+
+// The space before a changed word stays outside the mark.
+function shownChange({ change, parts }) {
+  const [first, ...rest] = parts;
+  const hasWord = typeof first === "string" && (rest.length > 0 || first.trim());
+  if (!hasWord) return element(change, "", ...parts.map(shownPart));
+  const word = first.trimStart();
+  const space = first.slice(0, first.length - word.length);
+  return element("span", "", space, element(change, "", word, ...rest.map(shownPart)));
+}
+
+// A word with its tag, a span with its severity, or a BAD gap, which has no text.
+function shownMark({ kind, percent, parts }) {
+  const isGap = parts.length === 0;
+  const made = isGap ? element("span", "gap", "+") : element("span", `word ${kind}`, ...parts.map(shownPart));
   made.style.setProperty("--chance", percent / 100);
-  const what = { major: "a major error", minor: "a minor error" }[kind] ?? (text ? "to need editing" : "that words are missing");
-  made.title = `${percent}% likely ${what}`;
+  const severity = { major: "a major error", minor: "a minor error" }[kind];
+  made.title = `${percent}% likely ${severity ?? (isGap ? "that words are missing" : "to need editing")}`;
   return made;
 }
 
-const finding = ([rule, message, isNote]) => element("p", isNote ? "faint" : "check", element("b", "", rule), " ", element("bdi", "", message));
+export function finding({ rule, message, is_note }) {
+  return element("p", is_note ? "faint" : "check", element("b", "", rule), " ", element("bdi", "", message));
+}
 
 // A source and its translation side by side, with the developer's note and the findings.
-function stringOf(row) {
-  const source = element("div", "", paragraph(row.source, "source", mark), row.note ? element("p", "faint", row.note) : "");
-  return element("div", "pair", source, element("div", "", paragraph(row.translation, "translation", mark), ...row.findings.map(finding)));
+export function stringOf(row) {
+  const source = element("div", "", paragraph(row.source, "source"));
+  if (row.note) source.append(element("p", "faint", row.note));
+  const translation = element("div", "", paragraph(row.translation, "translation"));
+  translation.append(...row.findings.map(finding));
+  return element("div", "pair", source, translation);
 }

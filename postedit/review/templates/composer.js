@@ -1,12 +1,17 @@
+import { element, plain } from "../../reports/templates/text.js";
+import { button } from "./app.js";
+
 // A box for a translation, with a button for each code of the source. A code that the text lacks is marked.
-function composer(string, { changed = () => {}, save, cancel = () => {} }) {
+export function composer(string, { changed = () => {}, save, cancel = () => {} }) {
   const box = Object.assign(element("textarea", ""), { lang: string.language, ariaLabel: "Translation" });
   const insert = (code) => {
     box.focus();
     // Unlike setRangeText, this can be undone.
     document.execCommand("insertText", false, code);
   };
-  const codes = string.codes.map((code, i) => button(code, () => insert(code), i < 9 ? `Alt ${i + 1}` : "", "code"));
+  const codes = string.codes.map((code, i) =>
+    button(code, () => insert(code), i < 9 ? `Alt ${i + 1}` : "", "code"),
+  );
   let start = "";
   function update() {
     codes.forEach((code, i) => code.classList.toggle("lost", !box.value.includes(string.codes[i])));
@@ -30,12 +35,16 @@ function composer(string, { changed = () => {}, save, cancel = () => {} }) {
     element: element("div", "", box, element("div", "codes", ...codes)),
     text,
     isChanged: () => box.isConnected && text() !== start,
-    set([direction, ...parts]) {
-      box.value = start = parts.join("");
-      box.dir = start ? direction : "auto";
+    // Puts back what was typed, over the text that `set` gave.
+    restore(typed) {
+      box.value = typed;
+      update();
+    },
+    set(given) {
+      start = plain(given);
+      box.value = start;
+      box.dir = start ? given.direction : "auto";
       update();
     },
   };
 }
-
-const warnOnLeaving = (hasWork) => addEventListener("beforeunload", (event) => hasWork() && event.preventDefault());

@@ -1,3 +1,7 @@
+import { byId, counted, element } from "../../reports/templates/text.js";
+import { tree } from "../../reports/templates/tree.js";
+import { ask, once } from "./app.js";
+
 const PAGE = 50;
 const FIGURES = {
   sentences: "sentences",
@@ -21,13 +25,25 @@ async function showWinners() {
 async function showProgress() {
   const { counts, workers, problems } = await ask("progress");
   byId("problems").replaceChildren(...problems.map((problem) => element("p", "check", problem)));
-  const figure = ([name, label]) => element("div", "", element("p", "figure", counted(counts[name])), element("p", "faint", label));
+  const figure = ([name, label]) =>
+    element("div", "", element("p", "figure", counted(counts[name])), element("p", "faint", label));
   byId("figures").replaceChildren(...Object.entries(FIGURES).map(figure));
   byId("effects").hidden = !workers.length;
-  byId("workers").replaceChildren(...workers.map(({ worker, effect, versions, best }) => {
-    const cells = [element("bdi", "", worker), effect.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: 2, maximumFractionDigits: 2 }), counted(versions), counted(best)];
-    return element("tr", "", ...cells.map((cell) => element("td", "", cell)));
-  }));
+  byId("workers").replaceChildren(
+    ...workers.map(({ worker, effect, versions, best }) => {
+      const cells = [
+        element("bdi", "", worker),
+        effect.toLocaleString("en", {
+          signDisplay: "exceptZero",
+          minimumFractionDigits: 2,
+          maximumFractionDigits: 2,
+        }),
+        counted(versions),
+        counted(best),
+      ];
+      return element("tr", "", ...cells.map((cell) => element("td", "", cell)));
+    }),
+  );
   byId("count").textContent = counts.waiting ? `Ranking, ${counted(counts.waiting)} to go…` : "";
   if (byId("list").childElementCount <= PAGE) {
     after = 0;

@@ -1,3 +1,7 @@
+import { byId, counted, element, finding, paragraph, stringOf } from "../../reports/templates/text.js";
+import { ask, button, context, digits, keys, moves, once, say, warnOnLeaving } from "./app.js";
+import { composer } from "./composer.js";
+
 const FILTERS = ["state", "file", "language", "rule"];
 const STATES = { edited: "✎ edited", written: "✓ written", correct: "✓ correct" };
 const PAGE = 50;
@@ -14,19 +18,49 @@ const percent = (probability) => `${Math.round(100 * probability)}% likely wrong
 function build(row) {
   const chance = row.probability === null ? "" : element("span", "chance faint", percent(row.probability));
   const place = element("p", "name faint", [row.place, row.language, row.unit].filter(Boolean).join(" · "));
-  const pair = stringOf({ ...row, findings: row.findings.filter(([rule]) => rule !== "meaning") });
-  if (row.findings.some(([rule]) => rule === "meaning")) chance.className = "chance check";
+  const pair = stringOf({ ...row, findings: row.findings.filter(({ rule }) => rule !== "meaning") });
+  if (row.findings.some(({ rule }) => rule === "meaning")) chance.className = "chance check";
   const [left, right] = pair.children;
   right.lang = row.language;
-  const terms = row.terms.map(([source, term, isForbidden]) =>
-    element("p", "faint", "Glossary: ", element("bdi", "", source), isForbidden ? " is never " : " is ", element("bdi", "", term)));
+  const terms = row.terms.map(({ source, translation: term, is_forbidden: isForbidden }) =>
+    element(
+      "p",
+      "faint",
+      "Glossary: ",
+      element("bdi", "", source),
+      isForbidden ? " is never " : " is ",
+      element("bdi", "", term),
+    ),
+  );
   left.append(...context(row), ...terms);
-  if (row.state === "edited") right.append(element("div", "suggestion", element("span", "state", "→"), paragraph(row.start.text, "accepted", mark)));
+  if (row.state === "edited")
+    right.append(
+      element("div", "suggestion", element("span", "state", "→"), paragraph(row.start.text, "accepted")),
+    );
   row.suggestions.forEach((version, i) => {
-    const about = element("span", "faint", [version.is_best && "★ best", version.worker].filter(Boolean).join(" · "));
-    right.append(element("div", "suggestion", button(`${i + 1}`, () => edit(row.id, version)), paragraph(version.text, "", mark), about));
+    const about = element(
+      "span",
+      "faint",
+      [version.is_best && "★ best", version.worker].filter(Boolean).join(" · "),
+    );
+    right.append(
+      element(
+        "div",
+        "suggestion",
+        button(`${i + 1}`, () => edit(row.id, version)),
+        paragraph(version.text),
+        about,
+      ),
+    );
   });
-  right.append(element("div", "buttons", button("Edit", () => edit(row.id), "Enter"), button("Correct as it is", markCorrect, "c")));
+  right.append(
+    element(
+      "div",
+      "buttons",
+      button("Edit", () => edit(row.id), "Enter"),
+      button("Correct as it is", markCorrect, "c"),
+    ),
+  );
   const head = element("div", "head", place, element("span", "state", STATES[row.state] ?? ""), chance);
   const made = element("article", `row ${row.state === "open" ? "" : "decided"}`, head, pair);
   made.tabIndex = -1;
@@ -97,18 +131,25 @@ function edit(id, version) {
   const started = Date.now();
   let timer;
   const save = once(async () => {
-    const values = { sentence: id, text: box.text(), parent: (version ?? row.start).id, seconds: (Date.now() - started) / 1000 };
+    const values = {
+      sentence: id,
+      text: box.text(),
+      parent: (version ?? row.start).id,
+      seconds: (Date.now() - started) / 1000,
+    };
     decided(await ask("save", values), "Saved.");
   });
   async function judge() {
     const draft = { sentence: id, text: box.text() };
     const found = await ask("check", draft);
     if (draft.text !== box.text()) return;
-    checks.replaceChildren(...(found.length ? found.map(finding) : [element("p", "state", "✓ passes the checks")]));
+    checks.replaceChildren(
+      ...(found.length ? found.map(finding) : [element("p", "state", "✓ passes the checks")]),
+    );
     const said = await ask("score", draft);
     if (!said || draft.text !== box.text()) return;
     verdict.replaceChildren(element("p", said.is_wrong ? "check" : "faint", percent(said.probability)));
-    if (said.translation.some(Array.isArray)) verdict.append(paragraph(said.translation, "", mark));
+    if (said.translation.parts.some((part) => part.kind)) verdict.append(paragraph(said.translation));
   }
   function changed() {
     verdict.replaceChildren();
@@ -116,7 +157,13 @@ function edit(id, version) {
     timer = setTimeout(judge, 250);
   }
   const box = composer(row, { changed, save, cancel: stopEditing });
-  const buttons = element("div", "buttons", button("Save", save, "Enter", "main"), button("Cancel", stopEditing, "Esc"), element("span", "faint keys", "Shift Enter starts a new line"));
+  const buttons = element(
+    "div",
+    "buttons",
+    button("Save", save, "Enter", "main"),
+    button("Cancel", stopEditing, "Esc"),
+    element("span", "faint keys", "Shift Enter starts a new line"),
+  );
   made.querySelector(".pair").lastChild.replaceChildren(box.element, checks, verdict, buttons);
   editing = { id, composer: box };
   box.set((version ?? row.start).text);
@@ -140,7 +187,8 @@ function decided(row, message) {
 }
 
 const markCorrect = once(async () => {
-  if (shown.has(chosen) && mayLeave()) decided(await ask("confirm", { sentence: chosen }), "Marked as correct.");
+  if (shown.has(chosen) && mayLeave())
+    decided(await ask("confirm", { sentence: chosen }), "Marked as correct.");
 });
 
 const undo = once(async () => {
@@ -162,7 +210,10 @@ async function offerFilters() {
 async function status() {
   const { activity, problems, states, unscored } = await ask("status");
   const doing = activity === "Scoring" ? `Scoring, ${counted(unscored)} to go…` : activity && `${activity}…`;
-  const counts = [`${counted(states.open ?? 0)} to review`, states.edited && `${counted(states.edited)} to write`];
+  const counts = [
+    `${counted(states.open ?? 0)} to review`,
+    states.edited && `${counted(states.edited)} to write`,
+  ];
   byId("count").textContent = [doing, ...counts].filter(Boolean).join(" · ");
   byId("problems").replaceChildren(...problems.map((problem) => element("p", "check", problem)));
   return [activity, unscored, states.open].join();
@@ -170,11 +221,18 @@ async function status() {
 
 // Scores fill in where they belong, and nothing moves under the editor's hands.
 async function fillIn() {
-  const near = [...shown].filter(([, { made }]) => Math.abs(made.getBoundingClientRect().top) < 2 * innerHeight);
+  const near = [...shown].filter(
+    ([, { made }]) => Math.abs(made.getBoundingClientRect().top) < 2 * innerHeight,
+  );
   const before = new Map(near.slice(0, PAGE));
   for (const row of await ask("rows", { sentences: [...before.keys()] })) {
     const old = before.get(row.id);
-    if (row.id !== editing?.id && shown.get(row.id) === old && JSON.stringify(row) !== JSON.stringify(old.row)) show(row);
+    if (
+      row.id !== editing?.id &&
+      shown.get(row.id) === old &&
+      JSON.stringify(row) !== JSON.stringify(old.row)
+    )
+      show(row);
   }
 }
 
@@ -192,13 +250,20 @@ async function watch(last) {
 }
 
 for (const name of FILTERS) byId(name).addEventListener("input", sortAgain);
-for (const name of FILTERS) byId(name).addEventListener("keydown", (event) => event.key === "Escape" && event.target.blur());
+for (const name of FILTERS)
+  byId(name).addEventListener("keydown", (event) => event.key === "Escape" && event.target.blur());
 byId("more").addEventListener("click", () => load(true));
-new IntersectionObserver(([seen]) => seen.isIntersecting && after && load(true), { rootMargin: "600px" }).observe(byId("more"));
+new IntersectionObserver(([seen]) => seen.isIntersecting && after && load(true), {
+  rootMargin: "600px",
+}).observe(byId("more"));
 byId("tools").append(button("Undo", undo, "u"), button("Sort again", sortAgain, "r"));
 keys({
   ...moves(move),
-  ...digits((digit) => shown.get(chosen)?.row.suggestions[digit - 1] && edit(chosen, shown.get(chosen).row.suggestions[digit - 1])),
+  ...digits(
+    (digit) =>
+      shown.get(chosen)?.row.suggestions[digit - 1] &&
+      edit(chosen, shown.get(chosen).row.suggestions[digit - 1]),
+  ),
   Enter: () => edit(chosen),
   c: markCorrect,
   u: undo,

@@ -1,3 +1,7 @@
+import { byId, counted } from "../../reports/templates/text.js";
+import { ask, button, digits, keys, moves, once, say } from "./app.js";
+import { numbering, showSource } from "./crowd.js";
+
 const MOST_RANKS = 9;
 const skipped = [];
 let sentence = null;
@@ -11,7 +15,12 @@ async function nextSentence() {
   byId("none").hidden = Boolean(sentence);
   if (!sentence) return void setTimeout(waitForSentence, 5000);
   showSource(sentence);
-  ranks = numbering(sentence.versions, Math.min(sentence.versions.length, MOST_RANKS), "Rank", sentence.language);
+  ranks = numbering(
+    sentence.versions,
+    Math.min(sentence.versions.length, MOST_RANKS),
+    "Rank",
+    sentence.language,
+  );
   sentence.versions.forEach((version, place) => ranks.give(place, version.rank));
   ranks.move(-Infinity);
   document.activeElement.blur();
@@ -34,5 +43,10 @@ const skip = once(async () => {
 });
 
 byId("tools").append(button("Save", save, "Enter", "main"), button("Skip", skip, "s"));
-keys({ ...moves((step) => ranks?.move(step)), ...digits((digit) => ranks?.give(ranks.chosen(), digit)), Enter: save, s: skip });
+keys({
+  ...moves((step) => ranks?.move(step)),
+  ...digits((digit) => ranks?.give(ranks.chosen(), digit)),
+  Enter: save,
+  s: skip,
+});
 nextSentence();

@@ -1,3 +1,8 @@
+import { byId, counted } from "../../reports/templates/text.js";
+import { ask, button, digits, keys, moves, once, say, warnOnLeaving } from "./app.js";
+import { composer } from "./composer.js";
+import { numbering, showSource } from "./crowd.js";
+
 let task = null;
 let ratings;
 let box;
@@ -16,7 +21,7 @@ async function nextTask() {
   byId("earlier").hidden = !task.versions.length;
   box = composer(task, { save: submit, cancel: () => box.box.blur() });
   parent = null;
-  box.set(["ltr"]);
+  box.set({ direction: "ltr", parts: [] });
   box.box.disabled = task.versions.length > 0;
   box.box.placeholder = box.box.disabled ? "Pick a translation above to start from" : "";
   byId("composer").replaceChildren(box.element);

@@ -55,7 +55,7 @@ def test_a_store_is_opened_once_and_other_files_are_left_alone(tmp_path, write):
     with contextlib.closing(Store(tmp_path / STORE)), pytest.raises(UserError, match="has it open"):
         Store(tmp_path / STORE)
     with contextlib.closing(sqlite3.connect(tmp_path / STORE)) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 3")
     with pytest.raises(UserError, match="later release"):
         read_trails(tmp_path / STORE)
     with pytest.raises(UserError, match="cannot be used as a store"):
@@ -68,7 +68,7 @@ def test_the_queue_goes_through_every_string_once_with_failed_checks_first(app, 
     app.start(catalogue(("Quit", ""), *entries), catalogue(("Page 1", "Page 2"), name="fr.po"))
     found, after = [], None
     while (page := app.ask("queue", language="de", after=after))["rows"]:
-        found += [row["source"][1] for row in page["rows"]]
+        found += [row["source"]["parts"][0] for row in page["rows"]]
         if not (after := page["after"]):
             break
     assert (found[:4], found[-1]) == (["Page 39", "Page 79", "Page 119", "Page 0"], "Quit")
@@ -91,8 +91,8 @@ def test_a_file_that_changed_meanwhile_is_never_overwritten(app, catalogue):
     assert read_corpus(path).translations == ["Aufmachen", "Schließen", "Neu"]
     app.restart()
     reopened, _ = app.ask("queue")["rows"]
-    assert reopened["translation"][1] == "Aufmachen"
-    assert "Öffnen" in [version["text"][1] for version in reopened["suggestions"]]
+    assert reopened["translation"]["parts"][0] == "Aufmachen"
+    assert "Öffnen" in [version["text"]["parts"][0] for version in reopened["suggestions"]]
 
 
 def test_the_store_is_a_corpus_of_what_the_editor_has_seen(app, catalogue, command, tmp_path):

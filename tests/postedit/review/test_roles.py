@@ -102,7 +102,7 @@ def test_workers_and_an_expert_collect_what_a_ranker_learns_from(app, page, cata
     expect(page.locator("#none")).to_be_visible()
 
     app.wait_for(lambda: not app.ask("progress")["counts"]["waiting"])
-    least_sure = min(app.ask("winners"), key=lambda row: row["confidence"])["source"][1]
+    least_sure = min(app.ask("winners"), key=lambda row: row["confidence"])["source"]["parts"][0]
     page.goto(links["expert"])
     expect(page.locator(".prompt")).to_have_text(least_sure)
     for done in range(10):

@@ -49,25 +49,6 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_of_sentence ON versions (sentence);
 
-CREATE TABLE ratings (
-  version INTEGER NOT NULL REFERENCES versions,
-  worker TEXT NOT NULL,
-  stars INTEGER NOT NULL,
-  PRIMARY KEY (version, worker)
-);
-
-CREATE TABLE people (name TEXT PRIMARY KEY, role TEXT NOT NULL, token_sha256 TEXT UNIQUE);
-
-CREATE TABLE tasks (
-  id INTEGER PRIMARY KEY,
-  sentence INTEGER NOT NULL REFERENCES sentences,
-  worker TEXT NOT NULL,
-  started REAL NOT NULL,
-  state TEXT NOT NULL DEFAULT 'open',  -- open, done or skipped
-  UNIQUE (sentence, worker)
-);
-CREATE INDEX tasks_of_worker ON tasks (worker, state);
-
 -- What each of the editor's decisions replaced, for undoing it.
 CREATE TABLE decisions (
   id INTEGER PRIMARY KEY,
@@ -77,21 +58,3 @@ CREATE TABLE decisions (
   accepted INTEGER,
   added INTEGER  -- the version that it made
 );
-
--- These two are what the trainers and the other commands read.
-CREATE VIEW trails AS
-SELECT s.id AS sentence_id, s.source, v.text, v.id AS translation_id, v.parent AS parent_id,
-  v.worker, v.origin, v.seconds,
-  coalesce((SELECT avg(stars) FROM ratings WHERE version = v.id), v.imported_rating) AS peer_rating,
-  v.rank, s.file AS document_id, s.unit, iif(v.id = s.current, 'true', 'false') AS is_current,
-  v.time AS submitted
-FROM sentences s JOIN versions v ON v.sentence = s.id
-ORDER BY s.id, v.id;
-
-CREATE VIEW corpus AS
-SELECT s.id AS id, s.source, judged.text AS translation, accepted.text AS post_edit, s.file, s.unit
-FROM sentences s
-JOIN versions judged ON judged.id = coalesce(s.judged, s.current)
-LEFT JOIN versions accepted ON accepted.id = s.accepted
-WHERE trim(judged.text) != ''
-ORDER BY s.id;

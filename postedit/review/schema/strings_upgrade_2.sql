@@ -1,0 +1,1 @@
+-- Turns the tables of format version 1 into those of strings.sql.
