@@ -86,16 +86,14 @@ def read(path: Path) -> None:
     if path.suffix == ".json":
         histories.import_trails([path], PLAIN)
         return
-    if localisation.format_of(path) is localisation.xliff:
+    if localisation.format_of(path) is localisation.xliff.FORMAT:
         with contextlib.suppress(UserError):
             histories.import_trails([path], PLAIN)
     segments = read_corpus(path).segments
     notes = [(segment.id, f"{len(checks.failed_checks(segment))} ü<.") for segment in segments]
-    if localisation.format_of(path):
+    if (own := localisation.format_of(path)) and own.with_notes:
         try:
-            noted = b"".join(
-                localisation.WITH_NOTES[path.suffix].with_notes(path, PLAIN, lambda _: notes[0][1])
-            )
+            noted = b"".join(own.with_notes(path, PLAIN, lambda _: notes[0][1]))
             path.write_bytes(noted)
             assert read_corpus(path).segments == segments
         except UserError as error:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
+from pathlib import Path
 
 from absl import flags
 
@@ -25,6 +26,12 @@ class Reading:
     source_file: str = ""
     # Whether --encoding was given, be it as UTF-8.
     encoding_given: bool = False
+    # A file, to one that holds another revision of it, to be read in its place.
+    stand_ins: Mapping[Path, Path] = dataclasses.field(default_factory=dict)
+
+    def file_for(self, path: Path) -> Path:
+        """Returns the file to open for the content of `path`."""
+        return self.stand_ins.get(path, path)
 
     @property
     def overrides_declarations(self) -> bool:

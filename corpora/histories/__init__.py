@@ -11,7 +11,6 @@ from configs.reading import Reading
 from corpora import localisation
 from corpora.histories import git, weblate, xliff
 from corpora.histories.history import History
-from corpora.localisation.apps import naming
 
 _WEBLATE = (".json", ".jsonl")
 _log = logging.getLogger("postedit")
@@ -47,7 +46,7 @@ def _histories(paths: Sequence[Path], reading: Reading) -> Iterator[History]:
                 f"{path}: has no history. Give Weblate's .json pages, XLIFF, or a localisation file under "
                 "git."
             )
-        if localisation.format_of(path) is not localisation.xliff:
+        if localisation.format_of(path) is not localisation.xliff.FORMAT:
             yield from git.histories(path, reading)
             continue
         inside = xliff.histories(path, reading)
@@ -62,9 +61,8 @@ def _histories(paths: Sequence[Path], reading: Reading) -> Iterator[History]:
 
 def _is_weblate(path: Path, reading: Reading) -> bool:
     """An app's strings are in JSON too, and have a language in their path."""
-    return path.suffix.lower() in _WEBLATE and not (
-        path.suffix.lower() == ".json" and naming.pairing(path, reading).source
-    )
+    pairing = localisation.pairing(path, reading)
+    return path.suffix.lower() in _WEBLATE and not (pairing and pairing.sources)
 
 
 def _joined(committed: History, inside: History) -> History:

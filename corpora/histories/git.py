@@ -11,8 +11,6 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
 from corpora.histories.history import Credit, History
-from corpora.localisation.apps import naming
-from corpora.localisation.apps.monolingual import Monolingual
 from corpora.localisation.revisions import segments_of
 from corpora.segments import Segment
 
@@ -26,15 +24,15 @@ def histories(path: Path, reading: Reading) -> Iterator[History]:
     present = {segment.id: segment for segment in localisation.segments(path, reading)}
     found = {name: History(segment.source, str(path), name) for name, segment in present.items()}
 
-    source = (
-        naming.paired(path, reading)[1] if isinstance(localisation.format_of(path), Monolingual) else None
-    )
+    pairing = localisation.pairing(path, reading)
+    sources = pairing.sources if pairing else ()
 
     @functools.lru_cache(4)
-    def revision(blob: str, source_blob: str) -> dict[str, Segment] | None:
+    def revision(blob: str, source_blobs: tuple[str, ...]) -> dict[str, Segment] | None:
         if not blob.strip("0"):
             return {}
-        source_data = _git(path, "cat-file", "blob", source_blob) if source_blob else None
+        tracked = (pair for pair in zip(sources, source_blobs, strict=True) if pair[1])
+        source_data = {source: _git(path, "cat-file", "blob", own) for source, own in tracked}
         try:
             earlier = segments_of(_git(path, "cat-file", "blob", blob), path, reading, source_data)
         except UserError as error:
@@ -58,7 +56,8 @@ def histories(path: Path, reading: Reading) -> Iterator[History]:
     if not (commits := _COMMIT.findall(log.decode(errors="replace"))):
         raise UserError(f"{path}: no commit has this file. Give one that git tracks.")
     for commit, author, date, *blobs in reversed(commits):
-        before, after = (revision(blob, _source_blob(source, commit)) for blob in blobs)
+        source_blobs = tuple(_source_blob(source, commit) for source in sources)
+        before, after = (revision(blob, source_blobs) for blob in blobs)
         for name, segment in (after or {}).items():
             old = (
                 before[name].translation
@@ -86,9 +85,9 @@ def is_tracked(path: Path) -> bool:
         return False
 
 
-def _source_blob(source: Path | None, commit: str) -> str:
+def _source_blob(source: Path, commit: str) -> str:
     """Returns the source file as it was at a commit, or nothing if it was not there."""
-    listed = source and _git(source, "ls-tree", commit, "--", source.resolve().name).split()
+    listed = _git(source, "ls-tree", commit, "--", source.resolve().name).split()
     return listed[2].decode() if listed else ""
 
 

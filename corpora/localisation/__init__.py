@@ -1,60 +1,67 @@
-"""Localisation files. Each format yields a file's `segments`, and copies it `with_translations` put in.
+"""Localisation files, and the one table of their formats.
 
-XLIFF, PO and TMX also copy it `with_notes`. A copy is the original's own text with the changes spliced in, so
-nothing else in it can change.
+A corrected copy is the original's own text with the changes spliced in, so nothing else in it can change.
 """
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from types import ModuleType
-from typing import Protocol
 
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora.files import replacing
 from corpora.localisation import po, qt, tmx, xliff
 from corpora.localisation.apps import android, apple_strings, fluent, json_files, properties, rails, xcstrings
-from corpora.localisation.apps.monolingual import Monolingual
-from corpora.segments import Segment
+from corpora.localisation.format import Format, Pairing
+from corpora.segments import Catalogue, Flaw, Segment
 
-
-class Format(Protocol):
-    def segments(self, path: Path, reading: Reading) -> Iterator[Segment]: ...
-
-    def with_translations(self, path: Path, reading: Reading, new: Mapping[int, str]) -> bytes:
-        """`new` maps a segment's place among the file's segments to its text."""
-
-
-WITH_NOTES: dict[str, ModuleType] = {
-    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), xliff),
-    ".po": po,
-    ".tmx": tmx,
-}
-FORMATS: dict[str, Format] = {
-    **WITH_NOTES,
-    ".ts": qt,
-    ".xcstrings": xcstrings,
-    ".json": Monolingual(json_files),
-    ".arb": Monolingual(json_files),
-    ".xml": Monolingual(android),
-    ".strings": Monolingual(apple_strings),
-    ".properties": Monolingual(properties),
-    ".ftl": Monolingual(fluent),
-    **dict.fromkeys((".yml", ".yaml"), Monolingual(rails)),
-}
+TABLE = (
+    xliff.FORMAT,
+    po.FORMAT,
+    tmx.FORMAT,
+    qt.FORMAT,
+    xcstrings.FORMAT,
+    json_files.FORMAT,
+    json_files.ARB,
+    android.FORMAT,
+    apple_strings.FORMAT,
+    properties.FORMAT,
+    fluent.FORMAT,
+    rails.FORMAT,
+)
+FORMATS = {ending: own for own in TABLE for ending in own.endings}
 
 
 def format_of(path: str | Path) -> Format | None:
     return FORMATS.get(Path(path).suffix.lower())
 
 
+def pairing(path: Path, reading: Reading) -> Pairing | None:
+    """Returns None for a file that holds its own sources."""
+    own = format_of(path)
+    return own.pairing(path, reading) if own else None
+
+
+def read(path: Path, reading: Reading) -> Catalogue:
+    found = list(_scan(path, reading))
+    flaws = [item for item in found if isinstance(item, Flaw)]
+    return Catalogue(path, [item for item in found if isinstance(item, Segment)], flaws)
+
+
 def segments(path: Path, reading: Reading) -> Iterator[Segment]:
-    return FORMATS[path.suffix.lower()].segments(path, reading)
+    return (item for item in _scan(path, reading) if isinstance(item, Segment))
+
+
+def with_translations(path: Path, reading: Reading, new: Mapping[int, str]) -> bytes:
+    """`new` maps a segment's place among the file's segments to its text."""
+    return FORMATS[path.suffix.lower()].with_translations(path, reading, new)
 
 
 def write_with_notes(path: Path, reading: Reading, notes: Iterable[tuple[str, str]], output: Path) -> None:
     """`notes` has the id and one line of text for each of the file's segments, in order."""
-    waiting = iter(notes)
+    waiting, own = iter(notes), FORMATS[path.suffix.lower()]
+    if not own.with_notes:
+        raise UserError(f"{path}: {own.name} has no place for notes. Choose an --output of another format.")
 
     def note_for(segment: Segment) -> str:
         name, note = next(waiting, (None, ""))
@@ -63,4 +70,16 @@ def write_with_notes(path: Path, reading: Reading, notes: Iterable[tuple[str, st
         return note
 
     with replacing(output) as scratch, scratch.open("wb") as stream:
-        stream.writelines(WITH_NOTES[path.suffix.lower()].with_notes(path, reading, note_for))
+        stream.writelines(own.with_notes(path, reading, note_for))
+
+
+def _scan(path: Path, reading: Reading) -> Iterator[Segment | Flaw]:
+    own = FORMATS[path.suffix.lower()]
+    found = own.scan(path, reading)
+    return (_in_syntax(item, own.syntax) for item in found) if own.syntax else found
+
+
+def _in_syntax(item: Segment | Flaw, syntax: str) -> Segment | Flaw:
+    if isinstance(item, Flaw) or syntax in item.details.formats:
+        return item
+    return dataclasses.replace(item, details=item.details._replace(formats=item.details.formats | {syntax}))

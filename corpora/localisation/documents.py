@@ -22,6 +22,7 @@ Edit = tuple[int, int, str]
 
 def encoding_of(path: Path, reading: Reading) -> str:
     """XML and UTF-16 say what they are. `--encoding` is for a file that names a wrong encoding, or none."""
+    path = reading.file_for(path)
     if not path.is_file():
         return reading.encoding
     with path.open("rb") as stream:
@@ -34,9 +35,9 @@ class Document:
     """`text` is all of the file, with any byte-order mark and its own line endings."""
 
     def __init__(self, path: Path, reading: Reading, encoding: str = "") -> None:
-        check_size(path, MAX_DOCUMENT_BYTES)
+        check_size(reading.file_for(path), MAX_DOCUMENT_BYTES)
         self.path, self.reading, self.encoding = path, reading, encoding or encoding_of(path, reading)
-        self.text = decoded(path.read_bytes(), str(path), self.encoding)
+        self.text = decoded(reading.file_for(path).read_bytes(), str(path), self.encoding)
 
     @functools.cached_property
     def line_end(self) -> str:

@@ -16,6 +16,7 @@ from corpora import languages
 from corpora.files import check_size, decoded
 from corpora.localisation import po_syntax
 from corpora.localisation.documents import Document, Edit
+from corpora.localisation.format import Format
 from corpora.localisation.po_syntax import Entry
 from corpora.segments import Details, Plural, Segment, checked
 
@@ -32,8 +33,8 @@ class _Header(NamedTuple):
 
 
 def segments(path: Path, reading: Reading) -> Iterator[Segment]:
-    check_size(path, MAX_DOCUMENT_BYTES)
-    return parse(path.read_bytes(), str(path), reading)
+    check_size(reading.file_for(path), MAX_DOCUMENT_BYTES)
+    return parse(reading.file_for(path).read_bytes(), str(path), reading)
 
 
 def parse(data: bytes, name: str, reading: Reading) -> Iterator[Segment]:
@@ -128,7 +129,7 @@ def _forms(entry: Entry, header: _Header) -> Iterator[Segment]:
 
 
 def _read(path: Path, reading: Reading) -> tuple[Document, Iterator[tuple[Entry, list[Segment]]]]:
-    document = Document(path, reading, _encoding(path.read_bytes(), reading))
+    document = Document(path, reading, _encoding(reading.file_for(path).read_bytes(), reading))
     return document, _messages(document.text, str(path), document.encoding, reading)
 
 
@@ -167,3 +168,6 @@ def _settled(comment: str) -> str:
         return comment
     rest = re.sub(r", *fuzzy\b", "", comment)
     return rest if rest.strip() != "#" else ""
+
+
+FORMAT = Format("PO", (".po",), segments, with_translations, with_notes)

@@ -9,6 +9,7 @@ from xml.sax.saxutils import escape
 from configs.reading import Reading
 from corpora import languages
 from corpora.localisation import xml_splicing, xml_units
+from corpora.localisation.format import Format
 from corpora.localisation.xml_splicing import Splicer
 from corpora.localisation.xml_units import Element
 from corpora.segments import Details, Plural, Segment, checked
@@ -96,3 +97,6 @@ def with_translations(path: Path, reading: Reading, new: Mapping[int, str]) -> b
     changes = xml_splicing.of_new_texts(_messages(path, reading), new)
     edits = ((unit, functools.partial(change, forms, texts)) for unit, forms, texts in changes)
     return b"".join(xml_splicing.rewritten(path, reading, edits))
+
+
+FORMAT = Format("Qt Linguist", (".ts",), segments, with_translations, syntax="qt", mark=rb"<TS\b")

@@ -2,33 +2,34 @@
 
 import dataclasses
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
-from corpora.localisation.apps import naming
-from corpora.localisation.apps.monolingual import Monolingual
-from corpora.segments import Segment
+from corpora.segments import Catalogue, Segment
 
 
-def segments_of(data: bytes, path: Path, reading: Reading, source_data: bytes | None = None) -> list[Segment]:
-    """Reads other content as if it stood at `path`, and as if `source_data` stood in its source file."""
+def catalogue_of(
+    data: bytes, path: Path, reading: Reading, sources: Mapping[Path, bytes] | None = None
+) -> Catalogue:
+    """Reads other content as if it stood at `path`. `sources` has other content for its source files."""
     with tempfile.TemporaryDirectory() as folder:
-        # The last folders of a path tell a file's language and its dialect.
-        def placed(original: Path, content: bytes, side: str) -> Path:
-            copy = Path(folder, side, *original.absolute().parts[1:][-3:])
-            copy.parent.mkdir(parents=True)
-            copy.write_bytes(content)
-            return copy
-
-        if isinstance(localisation.format_of(path), Monolingual):
-            pairing, source = naming.paired(path, reading)
-            source = source if source_data is None else placed(source, source_data, "source")
-            sides = {"source_language": pairing.source_language, "target_language": pairing.language}
-            reading = dataclasses.replace(reading, source_file=str(source), **sides)  # type: ignore[arg-type]
-        copy = placed(path, data, "translation")
+        stand_ins = {}
+        for number, (original, content) in enumerate({**(sources or {}), path: data}.items()):
+            stand_ins[original] = Path(folder, f"{number}{original.suffix}")
+            stand_ins[original].write_bytes(content)
         try:
-            return list(localisation.segments(copy, reading))
+            return localisation.read(path, dataclasses.replace(reading, stand_ins=stand_ins))
         except UserError as error:
-            raise UserError(str(error).replace(str(copy), str(path))) from error
+            message = str(error)
+            for original, copy in stand_ins.items():
+                message = message.replace(str(copy), str(original))
+            raise UserError(message) from error
+
+
+def segments_of(
+    data: bytes, path: Path, reading: Reading, sources: Mapping[Path, bytes] | None = None
+) -> list[Segment]:
+    return list(catalogue_of(data, path, reading, sources).segments)

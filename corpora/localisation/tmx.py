@@ -9,6 +9,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import languages
 from corpora.localisation import inline, xml_splicing, xml_units
+from corpora.localisation.format import Format
 from corpora.localisation.inline import text_of
 from corpora.localisation.xml_splicing import Splicer
 from corpora.localisation.xml_units import XML_LANG, Element
@@ -120,3 +121,6 @@ def with_translations(path: Path, reading: Reading, new: Mapping[int, str]) -> b
     changes = xml_splicing.of_new_texts(_units(path, reading), new)
     edits = ((unit, functools.partial(change, pairs, texts)) for unit, pairs, texts in changes)
     return b"".join(xml_splicing.rewritten(path, reading, edits))
+
+
+FORMAT = Format("TMX", (".tmx",), segments, with_translations, with_notes)

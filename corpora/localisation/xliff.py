@@ -6,12 +6,13 @@ from pathlib import Path
 
 from configs.reading import Reading
 from corpora.localisation import xml_splicing
+from corpora.localisation.format import Format
 from corpora.localisation.xliff_units import Part, units
 from corpora.localisation.xliff_writing import with_translations
 from corpora.localisation.xml_splicing import Splicer
 from corpora.segments import Segment
 
-__all__ = ["segments", "with_notes", "with_translations"]
+_ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
 
 AUTHOR = "postedit"
 
@@ -60,3 +61,6 @@ def _note_2(splicer: Splicer, texts: list[str]) -> None:
         child for child in unit.children if child.namespace == unit.namespace and child is not holder
     )
     splicer.insert([splicer.tag("notes", "", "".join(ours))], first.start, first)
+
+
+FORMAT = Format("XLIFF", _ENDINGS, segments, with_translations, with_notes)

@@ -175,4 +175,5 @@ def descendants(element: Element) -> Iterator[Element]:
 
 
 def utf_8(path: Path, reading: Reading) -> Iterator[bytes]:
-    return (block.encode(errors="surrogatepass") for block in read_blocks(path, encoding_of(path, reading)))
+    blocks = read_blocks(reading.file_for(path), encoding_of(path, reading))
+    return (block.encode(errors="surrogatepass") for block in blocks)

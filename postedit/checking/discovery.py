@@ -9,13 +9,8 @@ from pathlib import Path, PurePosixPath
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
-from corpora.localisation.apps import naming
-from corpora.localisation.apps.monolingual import Monolingual
 
-# Any project has files with these endings, and few of them hold translations.
-_COMMON = (".json", ".yml", ".yaml", ".properties", ".xml")
 _FOR_TRANSLATIONS = re.compile(r"(?i)locale|i18n|l10n|lang|transl|messages|strings")
-_SNIFFED = {".ts": rb"<TS\b|<\0T\0S\0", ".xml": rb"<\0?(?:s\0?t\0?r\0?i\0?n\0?g|p\0?l\0?u\0?r\0?a\0?l\0?s)"}
 
 
 def files(paths: Sequence[Path], reading: Reading, excluded: Sequence[str] = ()) -> list[Path]:
@@ -66,30 +61,19 @@ def _below(folder: Path) -> Iterator[Path]:
 
 
 def _holds_translations(path: Path, reading: Reading) -> bool:
-    ending, own = path.suffix.lower(), localisation.format_of(path)
+    own = localisation.format_of(path)
     if not own or not path.is_file():
         return False
-    if isinstance(own, Monolingual):
-        pairing = naming.pairing(path, reading)
-        if not pairing.language or pairing.is_source or _is_source(path, reading):
+    if pairing := own.pairing(path, reading):
+        if not pairing.language or _is_source(path, reading):
             return False
         # Without a source, it is reported only where its place says that it holds translations.
-        if (
-            not pairing.source
-            and ending in _COMMON
-            and not _FOR_TRANSLATIONS.search("/".join(path.parts[-3:]))
-        ):
+        if not pairing.sources and own.is_common and not _FOR_TRANSLATIONS.search("/".join(path.parts[-3:])):
             return False
-    if ending in _SNIFFED:
-        with path.open("rb") as stream:
-            return bool(re.search(_SNIFFED[ending], stream.read(1 << 16 if ending == ".xml" else 600)))
-    return True
+    return own.recognises(path)
 
 
 def _is_source(path: Path, reading: Reading) -> bool:
-    if not isinstance(localisation.format_of(path), Monolingual):
+    if not (pairing := localisation.pairing(path, reading)):
         return False
-    pairing = naming.pairing(path, reading)
-    return pairing.is_source or bool(
-        pairing.source and pairing.source.exists() and pairing.source.samefile(path)
-    )
+    return pairing.is_source or any(source.exists() and source.samefile(path) for source in pairing.sources)

@@ -24,8 +24,8 @@ class Job(NamedTuple):
 
 def checked_path(job: Job, name: str, partial: bool) -> Path:
     """Checks an output before any work is done. It is `partial` if some segments will be left out."""
-    own = localisation.WITH_NOTES.get(Path(job.corpus).suffix.lower()) if Path(job.corpus).is_file() else None
-    copies = [ending for ending, module in localisation.WITH_NOTES.items() if module is own]
+    own = localisation.format_of(job.corpus) if Path(job.corpus).is_file() else None
+    copies = own.endings if own and own.with_notes else ()
     is_copy = Path(name).suffix.lower() in copies
     # A copy with notes loses nothing of its original, so it may take its place.
     inputs = [] if is_copy else files_of(job.corpus)

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
+from corpora import languages
 from corpora.localisation import xml_splicing, xml_units
+from corpora.localisation.apps import naming
 from corpora.localisation.apps.escapes import escaped, unescaped
-from corpora.localisation.apps.monolingual import Entry
+from corpora.localisation.apps.monolingual import Entry, Monolingual
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.xml_units import Element
 from corpora.syntaxes import markup
 
+_FOLDER = re.compile(r"values((?:-mcc\d+|-mnc\d+)*)(?:-(b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?))?((?:-.+)?)")
 _LIMIT = re.compile(r"CHAR[ _]LIMIT\s*=\s*(\d{1,6})")
 _PART = re.compile(r'\\.|"|[ \t\r\n]+|[^\\" \t\r\n]+', re.DOTALL)
 _RAW = "\0"
@@ -101,3 +105,16 @@ def _spelled(text: str, source: Element, as_cdata: bool) -> str:
     return re.sub(
         r"^[@?]|^ | $", lambda sign: "\\u0020" if sign[0] == " " else f"\\{sign[0]}", "".join(parts)
     )
+
+
+def _places(path: Path, source_language: str) -> Iterator[naming.Place]:
+    if folder := _FOLDER.fullmatch(path.parent.name):
+        code = folder[2] if folder[2] and languages.is_code(folder[2]) else source_language
+        own = (f"values-{spelling}" for spelling in naming.spellings(source_language))
+        names = [f"values{folder[1]}{folder[3]}", "values", *own]
+        yield naming.Place(code, [path.parent.with_name(name) / path.name for name in names])
+
+
+FORMAT = Monolingual(entries, changed, added, places=_places).format(
+    "Android resources", (".xml",), mark=rb"<(?:string|plurals)", is_common=True
+)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from corpora.localisation.apps.escapes import escaped, unescaped
-from corpora.localisation.apps.monolingual import Entry
+from corpora.localisation.apps.monolingual import Entry, Monolingual
 from corpora.localisation.documents import Document, Edit
 
 _GAP = r"(?:[\s\ufeff]++|/\*.*?\*/|//[^\r\n]*+)*+"
@@ -44,3 +44,6 @@ def _value(spelled: str) -> str:
 
 def _quoted(text: str) -> str:
     return '"' + escaped(text, '"', unicode_mark="U") + '"'
+
+
+FORMAT = Monolingual(entries, changed, added).format("Apple strings", (".strings",))

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from corpora.localisation.apps.monolingual import Entry
+from corpora.localisation.apps.monolingual import Entry, Monolingual
 from corpora.localisation.documents import Document, Edit
 
 _FORMATS = frozenset({"fluent"})
@@ -69,3 +69,6 @@ def _spelled(document: Document, text: str, indent: str) -> str:
     if "\n" not in text:
         return f" {text}"
     return re.sub(r"\n(?!\n)", f"\n{indent}    ", f"\n{text}").replace("\n", document.line_end)
+
+
+FORMAT = Monolingual(entries, changed, added).format("Fluent", (".ftl",), syntax="fluent")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from corpora.languages import PLURAL_FORMS
 from corpora.localisation.apps import json_tree
 from corpora.localisation.apps.json_tree import Node
-from corpora.localisation.apps.monolingual import Entry
+from corpora.localisation.apps.monolingual import Entry, Monolingual
 from corpora.localisation.documents import Document, Edit
 
 _SUFFIX = re.compile(rf"(.+)_({'|'.join(PLURAL_FORMS)}|plural)")
@@ -102,3 +102,7 @@ def added(document: Document, new: Iterable[tuple[Entry, str]]) -> Iterator[Edit
         if source.place.placeholders:
             values.append(((*source.place.path[:-1], "placeholders"), source.place.placeholders))
     return json_tree.insertions(document, json_tree.parse(document), values)
+
+
+FORMAT = Monolingual(entries, changed, added).format("JSON", (".json",), is_common=True)
+ARB = Monolingual(entries, changed, added).format("ARB", (".arb",))

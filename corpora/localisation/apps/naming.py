@@ -2,88 +2,89 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import languages
+from corpora.localisation.format import Pairing
 
-_ANDROID = re.compile(r"values((?:-mcc\d+|-mnc\d+)*)(?:-(b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?))?((?:-.+)?)")
 _CODE = r"[a-z]{2,3}(?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Za-z]{2}|\d{3}))?"
 _FOLDERS_UP = 4
 
 
-class Pairing(NamedTuple):
-    language: str
-    source_language: str
-    # None if the file is a source itself, or if none was found.
-    source: Path | None
+class Place(NamedTuple):
+    """A part of a path that can be a language, and where the file's source would then be."""
 
-    @property
-    def is_source(self) -> bool:
-        return self.source is None and bool(self.language) and self.language == self.source_language
+    code: str
+    # The first that is there is taken. A list stands for several files that hold the sources together.
+    sources: Sequence[Path | list[Path]]
 
 
-def pairing(path: Path, reading: Reading) -> Pairing:
+Places = Callable[[Path, str], Iterable[Place]]
+"""Is given a file's absolute path and the source language."""
+
+
+def pairing(path: Path, reading: Reading, places: Places) -> Pairing:
     source_language = languages.normalised(reading.source_language or _default_locale(path) or "en")
-    named = list(_readings(path.absolute(), source_language))
+    named = list(places(path.absolute(), source_language))
     language = languages.normalised(reading.target_language or next((code for code, _ in named), ""))
     if reading.source_file:
-        return Pairing(language, source_language, Path(reading.source_file))
-    for code, sources in named:
+        return Pairing(language, source_language, (Path(reading.source_file),))
+    for code, candidates in named:
         code = languages.normalised(code)
-        source = next((source for source in sources if source.is_file()), None)
-        if code == source_language or (source and source.samefile(path)):
-            return Pairing(source_language, source_language, None)
-        if source:
-            return Pairing(languages.normalised(reading.target_language) or code, source_language, source)
-    return Pairing(language, source_language, None)
+        sources = next(filter(None, map(_present, candidates)), ())
+        if code == source_language or any(source.samefile(path) for source in sources):
+            return Pairing(source_language, source_language)
+        if sources:
+            return Pairing(languages.normalised(reading.target_language) or code, source_language, sources)
+    return Pairing(language, source_language)
 
 
-def paired(path: Path, reading: Reading) -> tuple[Pairing, Path]:
-    found = pairing(path, reading)
+def _present(files: Path | list[Path]) -> tuple[Path, ...]:
+    return tuple(filter(Path.is_file, files if isinstance(files, list) else [files]))
+
+
+def paired(path: Path, reading: Reading, places: Places) -> Pairing:
+    """Refuses a file that has no sources."""
+    found = pairing(path, reading, places)
     if found.is_source:
         raise UserError(
             f"{path}: holds the source texts. Give a translation of it, or another --source_language."
         )
-    if not found.source:
+    if not found.sources:
         raise UserError(
             f"{path}: no {found.source_language} file of this name was found, to take the sources from. Name "
             "it with --source_file, or its language with --source_language."
         )
-    return found, found.source
+    return found
 
 
-def _readings(path: Path, source_language: str) -> Iterator[tuple[str, list[Path]]]:
-    """Yields each part of the path that can be a language, with the places where its source would be."""
-    spellings = _spellings(source_language)
-    folder = path.parent
-    if path.suffix == ".xml":
-        if android := _ANDROID.fullmatch(folder.name):
-            code = android[2] if android[2] and languages.is_code(android[2]) else source_language
-            names = [f"values{android[1]}{android[3]}", "values", *(f"values-{own}" for own in spellings)]
-            yield code, [folder.with_name(name) / path.name for name in names]
-        return
+def usual_places(path: Path, source_language: str) -> Iterator[Place]:
+    """The language is the end of the file's name, or the name of a folder above it."""
+    folder, codes = path.parent, spellings(source_language)
     if folder.suffix == ".lproj":
         code = source_language if folder.stem in ("Base", "English") else folder.stem
-        yield code, [folder.with_name(f"{own}.lproj") / path.name for own in (*spellings, "Base", "English")]
+        yield Place(
+            code, [folder.with_name(f"{own}.lproj") / path.name for own in (*codes, "Base", "English")]
+        )
         return
     for start in (0, *(sign.end() for sign in re.finditer("[-_.]", path.stem))):
         before, code = path.stem[:start], path.stem[start:]
         if re.fullmatch(_CODE, code) and languages.is_code(code):
             # Java's bundles, and a few others, keep the source under the bare name.
-            stems = [*(before + own for own in spellings), *([before[:-1]] if before[:-1] else [])]
-            yield code, [path.with_name(stem + path.suffix) for stem in stems]
+            stems = [*(before + own for own in codes), *([before[:-1]] if before[:-1] else [])]
+            yield Place(code, [path.with_name(stem + path.suffix) for stem in stems])
     for above in list(path.parents)[:_FOLDERS_UP]:
         if re.fullmatch(_CODE, above.name) and languages.is_code(above.name):
             below = path.relative_to(above)
-            inner = [below, *(Path(str(below).replace(above.name, own)) for own in spellings)]
-            yield above.name, [above.with_name(own) / rest for own in spellings for rest in inner]
+            inner = [below, *(Path(str(below).replace(above.name, own)) for own in codes)]
+            yield Place(above.name, [above.with_name(own) / rest for own in codes for rest in inner])
 
 
-def _spellings(code: str) -> list[str]:
+def spellings(code: str) -> list[str]:
     """A bare language may be kept under its main region, as `en` is under `en-US`."""
     main = {"en": ["en-US", "en-GB"]}.get(code, [f"{code}-{code.upper()}", languages.base(code)])
     forms = (own for name in (code, *main) for own in (name, name.replace("-", "_"), name.lower()))

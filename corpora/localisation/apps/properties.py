@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from corpora.localisation.apps.escapes import escaped, unescaped
-from corpora.localisation.apps.monolingual import Entry
+from corpora.localisation.apps.monolingual import Entry, Monolingual
 from corpora.localisation.documents import Document, Edit
 
 _GOES_ON = r"\\(?:\r\n?|\n)[ \t\f]*"
@@ -59,3 +59,6 @@ def _spelled(document: Document, text: str, special: str) -> str:
         text, special, ascii_only=document.text.isascii() or "utf" not in document.encoding.lower()
     )
     return f"\\{spelled}" if spelled.startswith((" ", "=", ":")) else spelled
+
+
+FORMAT = Monolingual(entries, changed, added).format("Java properties", (".properties",), is_common=True)

@@ -8,7 +8,7 @@ import yaml
 
 from configs.limits import MAX_NESTING
 from corpora import languages
-from corpora.localisation.apps.monolingual import Entry
+from corpora.localisation.apps.monolingual import Entry, Monolingual
 from corpora.localisation.documents import Document, Edit
 
 # Rails keeps formats of dates and numbers here, which each language sets for itself.
@@ -110,3 +110,6 @@ def added(document: Document, new: Iterable[tuple[Entry, str]]) -> Iterator[Edit
 
 def _quoted(text: str) -> str:
     return yaml.safe_dump(text, default_style='"', allow_unicode=True, width=10**9).rstrip("\n")
+
+
+FORMAT = Monolingual(entries, changed, added).format("YAML", (".yml", ".yaml"), is_common=True)

@@ -9,6 +9,7 @@ from corpora.localisation.apps import json_tree
 from corpora.localisation.apps.json_tree import Node
 from corpora.localisation.apps.monolingual import Entry, Match, matches
 from corpora.localisation.documents import Document
+from corpora.localisation.format import Format
 from corpora.segments import Segment
 
 
@@ -80,3 +81,6 @@ def _entries(document: Document, node: Node, name: str, place: tuple[str, ...]) 
                 yield entry._replace(message=name, form=case) if kind == "plural" else entry
     for argument, inner in node.at("substitutions").members.items():
         yield from _entries(document, inner, f"{name}|{argument}", (*place, "substitutions", argument))
+
+
+FORMAT = Format("String Catalog", (".xcstrings",), segments, with_translations)
