@@ -123,16 +123,14 @@ def _confidence(sentence: Sentence, preference: np.ndarray, best: int, rival: in
 def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.DataFrame:
     if not any(any(sentence.worker) for sentence in trails.sentences):
         raise UserError(f"{trails.name}: names no worker. Fill a worker column to get their effects.")
-    rankings = _all_completed(trails, predictions)
-    versions = pd.DataFrame(
-        [
-            (worker, number, score, rank == 1)
-            for number, (sentence, ranking) in enumerate(zip(trails.sentences, rankings, strict=True))
-            for worker, score, rank in zip(sentence.worker, ranking.score, ranking.rank, strict=True)
-        ],
-        columns=["worker", "sentence", "score", "best"],
-    )
-    return effects(versions)
+    rows = []
+    for number, (sentence, prediction) in enumerate(zip(trails.sentences, predictions, strict=True)):
+        ranking = completed(sentence, prediction)
+        # A copy of the best text ranks first, being later. The win belongs to whoever wrote that text.
+        winner = first_with_same_text(sentence)[np.argmin(ranking.rank)]
+        for version, worker in enumerate(sentence.worker):
+            rows.append((worker, number, ranking.score[version], version == winner))
+    return effects(pd.DataFrame(rows, columns=["worker", "sentence", "score", "best"]))
 
 
 def effects(versions: pd.DataFrame) -> pd.DataFrame:

@@ -23,12 +23,15 @@ class Checked(NamedTuple):
     failed: Sequence[str]  # [V]: the gravest check that each version fails, if any
 
 
+def wording(text: str) -> str:
+    """Returns what texts that read the same have in common."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
 def first_with_same_text(sentence: Sentence) -> np.ndarray:
     """Returns for each version the earliest one [V] that reads the same, which may be itself."""
     seen: dict[str, int] = {}
-    return np.array(
-        [seen.setdefault(unicodedata.normalize("NFC", t).strip(), i) for i, t in enumerate(sentence.text)]
-    )
+    return np.array([seen.setdefault(wording(text), i) for i, text in enumerate(sentence.text)])
 
 
 def checked(sentence: Sentence) -> Checked:

@@ -105,11 +105,18 @@ def test_the_runner_up_is_never_a_duplicate_and_the_least_sure_comes_first():
 def test_a_worker_is_not_blamed_for_strong_rivals():
     skill = {"a": 3.0, "b": 1.0, "c": -1.0, "d": -3.0}
     meetings = ["ab"] * 90 + ["cd"] * 90 + ["bc"] * 30
-    table = read(sentence_id=np.repeat(range(len(meetings)), 2), text="t", worker=list("".join(meetings)))
+    workers = list("".join(meetings))
+    table = read(sentence_id=np.repeat(range(len(meetings)), 2), text=workers, worker=workers)
     effects = rankings.worker_effects(table, [predicted([skill[w] for w in pair]) for pair in meetings])
     assert effects["worker"].tolist() == list("abcd")
     assert effects["effect"].tolist() == pytest.approx(list(skill.values()), abs=0.6)
     assert effects[["versions", "best"]].to_numpy().tolist() == [[90, 90], [120, 30], [120, 90], [90, 0]]
+
+
+def test_a_copy_of_the_best_text_leaves_the_win_with_its_author():
+    table = read(text=["bad", "good", "good "], worker=["first", "author", "copier"])
+    effects = rankings.worker_effects(table, [predicted([0, 2, 2])])
+    assert dict(zip(effects.worker, effects.best, strict=True)) == {"first": 0, "author": 1, "copier": 0}
 
 
 def test_a_users_own_column_is_never_lost_to_an_added_one():
