@@ -12,12 +12,14 @@ import tensorflow as tf
 
 from models.pretrained_tagger.pieces import PieceCutter
 from models.text.hashing import text_keys
-from models.text.words import find_all
+from models.text.words import Words, find_all, in_rows
 
 SPECIALS = ("[CLS]", "[SEP]", "[UNK]")
 _IDEOGRAPHS = r"\x{4E00}-\x{9FFF}\x{3400}-\x{4DBF}\x{F900}-\x{FAFF}\x{20000}-\x{2CEAF}\x{2F800}-\x{2FA1F}"
 _ALONE = rf"\p{{P}}!-/:-@\[-`{{-~{_IDEOGRAPHS}"
-_TOKEN = rf"[{_ALONE}]|[^{_ALONE}\p{{Z}}\s]{{1,100}}"
+_TOKEN = rf"[{_ALONE}]|[^{_ALONE}\p{{Z}}\s]+"
+# A longer token is cut into parts of this length.
+_TOKEN_PART = r"(?s).{1,100}"
 _DROPPED = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\p{Cf}\p{Co}\x{FFFD}]"
 _LONGEST_PIECE = 32
 
@@ -26,6 +28,14 @@ def entries(vocabulary: Sequence[str]) -> dict[str, int]:
     """Maps each piece to its id, and so its spelling with combining accents."""
     ids = {piece: number for number, piece in enumerate(vocabulary)}
     return {unicodedata.normalize("NFD", piece): number for piece, number in ids.items()} | ids
+
+
+def _tokens(texts: tf.Tensor) -> Words:
+    """Takes two passes, since a hundred copies of so large a class leave RE2 no memory for its automaton."""
+    whole = find_all(texts, _TOKEN)
+    parts = find_all(whole.text, _TOKEN_PART)
+    row, offset = tf.gather(whole.row, parts.row), tf.gather(whole.starts, parts.row)
+    return in_rows(parts.text, row, offset + parts.starts, offset + parts.ends, tf.size(texts))
 
 
 class WordPieceCutter(PieceCutter):
@@ -56,7 +66,7 @@ class WordPieceCutter(PieceCutter):
 
     def tokenize(self, texts: tf.Tensor) -> tuple[tf.RaggedTensor, tf.Tensor]:
         """Every token that has characters left takes its longest piece, until none has."""
-        tokens = find_all(texts, _TOKEN)
+        tokens = _tokens(texts)
         sizes = tokens.ends - tokens.starts
 
         def step(waiting: tf.Tensor, done: tf.Tensor, found: tf.Tensor) -> tuple[tf.Tensor, ...]:

@@ -12,12 +12,15 @@ from models.text.words import find_all
 _CODE = "|".join([patterns.MARKUP, patterns.BRACES, patterns.PERCENT])
 # The words of a choice, as in {n, plural, one {file} other {files}}, look like placeholders.
 _CHOICE = r"(?s).*\{\s*\w+\s*,.*"
+# Each letter is first replaced by one that stands for its kind: lower case, caseless, or any other. So many
+# copies of Unicode's classes as the next pattern would need leave RE2 no memory for its automaton.
+_KINDS_OF_LETTER = {r"\p{Ll}": "a", r"[\p{Lu}\p{Lt}\p{Lm}]": "A", r"\p{Lo}": "o"}
 # Unlike a name or a single word, these would not stay in a translation.
 _PROSE = "|".join(
     [
-        r"(?s)(.*\s)?\pL{2,}\s+\p{Ll}{4,}[.,!?]*(\s.*)?",
-        r"(\pL{2,}[.,!?]*\s+){4}\pL{2}.*",
-        r"(\PL*\p{Lo}){16}.*",
+        r"(?s)(.*\s)?[aAo]{2,}\s+a{4,}[.,!?]*(\s.*)?",
+        r"([aAo]{2,}[.,!?]*\s+){4}[aAo]{2}.*",
+        r"([^aAo]*o){16}.*",
     ]
 )
 
@@ -25,10 +28,15 @@ _PROSE = "|".join(
 def faulty(source: tf.Tensor, text: tf.Tensor) -> tf.Tensor:
     """Tells which texts [N] are empty or untranslated, or have lost a placeholder of their source [N]."""
     source, text = tf.strings.strip(source), tf.strings.strip(text)
-    prose = tf.strings.regex_replace(source, _CODE, "0")
-    copied = (text == source) & tf.strings.regex_full_match(prose, _PROSE)
+    copied = (text == source) & is_prose(tf.strings.regex_replace(source, _CODE, "0"))
     broken = lost(_unnumbered(source), _unnumbered(text), _CODE)
     return ((text == "") & (source != "")) | copied | (broken & ~tf.strings.regex_full_match(source, _CHOICE))
+
+
+def is_prose(texts: tf.Tensor) -> tf.Tensor:
+    for kind, letter in _KINDS_OF_LETTER.items():
+        texts = tf.strings.regex_replace(texts, kind, letter)
+    return tf.strings.regex_full_match(texts, _PROSE)
 
 
 def lost(source: tf.Tensor, text: tf.Tensor, pattern: str) -> tf.Tensor:

@@ -77,11 +77,15 @@ def find_all(texts: tf.Tensor, pattern: str) -> Words:
     word = tf.cast(tf.where(piece % 2 == 1)[:, 0], tf.int32)
     row = tf.gather(row, word)
     starts = tf.gather(before, word) - tf.gather(before, word - tf.gather(piece, word))
-    lengths = tf.math.unsorted_segment_sum(tf.ones_like(row), row, tf.size(texts))
+    ends = starts + tf.gather(sizes, word)
+    return in_rows(tf.gather(pieces.values, word), row, starts, ends, tf.size(texts))
+
+
+def in_rows(text: tf.Tensor, row: tf.Tensor, starts: tf.Tensor, ends: tf.Tensor, rows: tf.Tensor) -> Words:
+    """Counts and numbers the words [N] of each of so many `rows`."""
+    lengths = tf.math.unsorted_segment_sum(tf.ones_like(row), row, rows)
     position = tf.range(tf.size(row)) - tf.gather(tf.cumsum(lengths, exclusive=True), row)
-    return Words(
-        tf.gather(pieces.values, word), row, position, starts, starts + tf.gather(sizes, word), lengths
-    )
+    return Words(text, row, position, starts, ends, lengths)
 
 
 @tf.function(input_signature=[tf.TensorSpec([None], tf.string)], autograph=False)
