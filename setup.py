@@ -16,9 +16,9 @@ setup(
     package_data={
         "corpora": ["**/*.txt", "**/*.tsv"],
         "postedit.reports": ["templates/*"],
-        "postedit.review": ["schema.sql", "templates/*"],
+        "postedit.review": ["schema/*.sql", "templates/*"],
         "serving.presets": ["*/**/*"],
-        "trainers.material": ["**/*.txt"],
+        "trainers": ["**/*.txt", "**/*.tsv", "**/*.xz"],
     },
     install_requires=[
         "absl-py>=2.1",

@@ -19,7 +19,7 @@ from serving.clients.ranker import RankerClient
 from serving.clients.tagger import TaggerClient
 from serving.embedded import model_config
 from serving.embedded.server import Server
-from serving.presets.cache import first_use
+from serving.presets.card import read_sizes
 from trainers.ranker.training import train_ranker
 from trainers.tagging.training import train_tagger
 
@@ -58,7 +58,11 @@ def corpora(data: str | None) -> tuple[Corpus, Corpus]:
 def show_preset() -> None:
     """Without a network, the rest of the demo still runs."""
     name = locations.DEFAULT_TAGGER
-    views.heading(f"The {name} preset needs no training. It {first_use(name)}; --nopreset leaves it out.")
+    sizes = read_sizes(locations.stored(name))
+    views.heading(
+        f"The {name} preset needs no training. Its first use downloads {sizes.download_gb} GB from the "
+        f"Hugging Face hub, and builds {sizes.build_gb} GB in your cache folder; --nopreset leaves it out."
+    )
     segments = [Segment(str(number), *texts) for number, texts in enumerate(_PLAIN_ERRORS, start=1)]
     try:
         with opening.load(name, TaggerClient) as client:

@@ -41,7 +41,7 @@ def folder(model: str | Path) -> Path:
     if (path / ADAPTER).exists() and not (path / "export").exists():
         from serving.presets.cache import cached_run
 
-        return cached_run(path.absolute())
+        return cached_run(path.absolute(), tagger_of(path), cache_folder() / "presets")
     return path
 
 

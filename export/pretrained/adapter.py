@@ -13,9 +13,11 @@ from configs import loading, tagger
 from configs.errors import UserError
 from corpora.files import replacing
 from export.keras_file import read_keras_file
+from export.pretrained import hub
 from export.pretrained.backbone import on_backbone
 from models.pretrained_tagger import PretrainedTagger
 from serving import locations
+from serving.presets.card import CARD, Sizes, gigabytes
 
 # Smaller weights, such as thresholds, keep all their digits.
 _LARGE = 2_000
@@ -63,12 +65,13 @@ def write_preset(run: Path, preset: Path) -> None:
         name: v.astype(np.float16) if v.size > _LARGE else v for name, v in learned_values(model).items()
     }
     described = {"backbone_sha256": model.backbone_sha256, "finds_errors": json.dumps(model.finds_errors)}
-    write_adapter(
-        safetensors.numpy.save({k: np.asarray(v) for k, v in values.items()}, described), run, preset
-    )
+    adapter = safetensors.numpy.save({name: np.asarray(value) for name, value in values.items()}, described)
+    download = hub.folder_of(model.settings.backbone) / hub.WEIGHTS
+    built = [run / "model.keras", *locations.saved_model(run).rglob("*")]
+    write_adapter(adapter, run, preset, Sizes(gigabytes([download]), gigabytes(built)))
 
 
-def write_adapter(adapter: bytes, run: Path, preset: Path) -> None:
+def write_adapter(adapter: bytes, run: Path, preset: Path, sizes: Sizes) -> None:
     """Stores the `adapter` of a RUN, with its config and what its model card needs."""
     export = locations.saved_model(run)
     preset.mkdir(parents=True, exist_ok=True)
@@ -77,5 +80,5 @@ def write_adapter(adapter: bytes, run: Path, preset: Path) -> None:
     for path in (run / "config.yaml", export / locations.TRAINED_ON):
         shutil.copy(path, preset)
     card = json.loads((export / locations.MODEL_CARD).read_bytes())
-    kept = {"data": card["data"], "metrics": card["metrics"]}
-    (preset / "card.json").write_text(json.dumps(kept, indent=2) + "\n", encoding="utf-8")
+    kept = {"data": card["data"], "metrics": card["metrics"], "sizes": sizes._asdict()}
+    (preset / CARD).write_text(json.dumps(kept, indent=2) + "\n", encoding="utf-8")

@@ -26,7 +26,7 @@ _EMBEDDING_ROWS = 16_384
 def on_backbone(config: TaggerConfig) -> PretrainedTagger:
     """Returns a tagger that has learned nothing yet."""
     name = config.backbone
-    folder = Path(name) if Path(name).is_dir() else hub.downloaded(name)
+    folder = hub.folder_of(name)
     try:
         described = json.loads((folder / hub.CONFIG).read_bytes())
         if described["model_type"] not in _FIRST_POSITION or described["hidden_act"] != "gelu":

@@ -1,6 +1,7 @@
 """Downloads an encoder from the Hugging Face hub, at a fixed revision."""
 
 from pathlib import Path
+from typing import Any
 
 from configs.errors import UserError, first_line
 
@@ -14,23 +15,24 @@ REVISIONS = {
 }
 
 
+def folder_of(backbone: str) -> Path:
+    return Path(backbone) if Path(backbone).is_dir() else downloaded(backbone)
+
+
+def needs_download(name: str) -> bool:
+    return not Path(name).is_dir() and not _cached(name, WEIGHTS)
+
+
 def downloaded(name: str) -> Path:
     """Returns the folder of `REPOSITORY` or `REPOSITORY@REVISION`. What is cached needs no network."""
     import huggingface_hub
 
-    repository, _, revision = name.removeprefix("hf://").partition("@")
-    options = {"repo_id": repository, "revision": revision or REVISIONS.get(repository)}
-
-    def cached(file: str) -> str | None:
-        path = huggingface_hub.try_to_load_from_cache(filename=file, **options)  # type: ignore[arg-type]
-        return path if isinstance(path, str) else None
-
     def fetched(file: str) -> Path:
-        return Path(cached(file) or huggingface_hub.hf_hub_download(filename=file, **options))  # type: ignore[call-overload]
+        return Path(_cached(name, file) or huggingface_hub.hf_hub_download(filename=file, **_address(name)))
 
     try:
         folder = fetched(CONFIG).parent
-        if not cached(WORDPIECE):
+        if not _cached(name, WORDPIECE):
             try:
                 fetched(SENTENCEPIECE)
             except huggingface_hub.errors.EntryNotFoundError:
@@ -43,3 +45,15 @@ def downloaded(name: str) -> Path:
             f"{SENTENCEPIECE}."
         ) from error
     return folder
+
+
+def _address(name: str) -> dict[str, Any]:
+    repository, _, revision = name.removeprefix("hf://").partition("@")
+    return {"repo_id": repository, "revision": revision or REVISIONS.get(repository)}
+
+
+def _cached(name: str, file: str) -> str | None:
+    import huggingface_hub
+
+    path = huggingface_hub.try_to_load_from_cache(filename=file, **_address(name))
+    return path if isinstance(path, str) else None

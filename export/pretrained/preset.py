@@ -6,6 +6,7 @@ A mistake is reported on standard output, for the caller to pass on.
 """
 
 import json
+import logging
 import shutil
 from pathlib import Path
 
@@ -13,10 +14,14 @@ from absl import flags
 
 from configs import command_line
 from configs.errors import UserError
+from configs.loading import read_settings
+from export.pretrained import hub
 from serving import locations
+from serving.presets.card import CARD, read_sizes
 
 ARGUMENTS = ["PRESET", "RUN"]
 FLAGS = flags.FlagValues()
+_log = logging.getLogger("postedit")
 
 
 def assemble(preset: Path, run: Path) -> None:
@@ -27,6 +32,7 @@ def assemble(preset: Path, run: Path) -> None:
     from export.saved_model import write_saved_model
     from export.signatures import LiveModel
 
+    _announce_download(preset)
     run.mkdir(parents=True)
     shutil.copyfile(preset / "config.yaml", run / "config.yaml")
     if locations.tagger_of(preset):
@@ -36,9 +42,16 @@ def assemble(preset: Path, run: Path) -> None:
     else:
         model = read_tagger(preset)
         write_keras_file(model, run / "model.keras")
-    card = json.loads((preset / "card.json").read_bytes())
+    card = json.loads((preset / CARD).read_bytes())
     rows = trained_on.read(preset / Path(locations.TRAINED_ON).name)
     write_saved_model(LiveModel(model), run / "export" / "1", card["data"], card["metrics"], rows)
+
+
+def _announce_download(preset: Path) -> None:
+    backbone = read_settings((locations.tagger_of(preset) or preset) / "config.yaml")["backbone"]
+    if hub.needs_download(backbone):
+        size = read_sizes(preset).download_gb
+        _log.info("Downloading %s once from the Hugging Face hub: %s GB.", backbone, size)
 
 
 def main(preset: str, run: str) -> int:

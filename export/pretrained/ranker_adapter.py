@@ -7,10 +7,12 @@ import safetensors.numpy
 from configs import loading, ranker
 from configs.errors import UserError
 from export.keras_file import read_keras_file
+from export.pretrained import hub
 from export.pretrained.adapter import read_tagger, write_adapter
 from models.ranker import Ranker
 from models.text.table import Table
 from serving import locations
+from serving.presets.card import Sizes, gigabytes
 
 
 def read_ranker(name: str | Path) -> Ranker:
@@ -32,5 +34,10 @@ def read_ranker(name: str | Path) -> Ranker:
 
 def write_ranker_preset(run: Path, preset: Path) -> None:
     """The ranker must know no workers, and its tagger must be a preset."""
-    values = {str(number): weight.numpy() for number, weight in enumerate(read_ranker(run).own_weights())}
-    write_adapter(safetensors.numpy.save(values), run, preset)
+    model, export = read_ranker(run), locations.saved_model(run)
+    values = {str(number): weight.numpy() for number, weight in enumerate(model.own_weights())}
+    download = hub.folder_of(model.tagger.settings.backbone) / hub.WEIGHTS
+    # Its build shares the encoder's file with its tagger's.
+    built = [path for path in export.rglob("*") if path != export / locations.ENCODER_WEIGHTS]
+    sizes = Sizes(gigabytes([download]), gigabytes(built))
+    write_adapter(safetensors.numpy.save(values), run, preset, sizes)

@@ -10,54 +10,51 @@ import subprocess
 import sys
 from pathlib import Path
 
-import filelock
-
 from configs.errors import UserError
 from corpora.files import flush
-from serving import locations
+from serving.presets import pruning
+from serving.presets.card import read_sizes
 
+# Digests of what this code builds from a small preset of each kind: the graph, the weights and the 8-bit
+# encoder. tests/serving/test_preset_key.py computes them, and fails until they are the ones here.
+TAGGER_GRAPHS = {"word pieces": "265043f897c0", "sentence pieces": "d0268f4927eb"}
+RANKER_GRAPH = "cc2438fed71e"
 _LISTING = ".listing"
 _ROOT = Path(__file__).parents[2]
 _log = logging.getLogger("postedit")
 
 
-def cached_run(preset: Path) -> Path:
-    """Returns the RUN, and builds it on first use. It appears whole or not at all."""
-    run = place(preset)
+def cached_run(preset: Path, tagger: Path | None, cache: Path) -> Path:
+    """Returns the RUN, and builds it on first use. It appears whole or not at all.
+
+    Args:
+        tagger: the preset that a ranker's preset holds.
+    """
+    run = place(preset, tagger, cache)
+    # A cache that was filled beforehand may be read-only.
+    with contextlib.suppress(OSError):
+        pruning.claim(run, preset)
+        pruning.prune(cache)
     if not _is_whole(run):
-        run.parent.mkdir(parents=True, exist_ok=True)
-        with filelock.FileLock(run.with_suffix(".lock")):
+        with pruning.lock_of(run):
             if not _is_whole(run):
                 shutil.rmtree(run, ignore_errors=True)
-                _log.info("Setting up the %s preset in %s. It %s.", preset.name, run, first_use(preset.name))
+                size = read_sizes(preset).build_gb
+                _log.info("Setting up the %s preset once, in %s. It adds %s GB.", preset.name, run, size)
                 _build(preset, run)
     return run
 
 
-def first_use(name: str) -> str:
-    """Returns what it costs, as the end of a sentence."""
-    download, kept = (0.5, 1.0) if name == locations.SMALL_TAGGER else (1.9, 4.2)
-    return f"downloads {download} GB from the Hugging Face hub once, and keeps {kept} GB in your cache folder"
-
-
-def place(preset: Path) -> Path:
-    """The name changes with the adapter, and with the code that makes its graph."""
-    digest = hashlib.sha256()
-    code = (
-        path
-        for pattern in (
-            "models/**/*.py",
-            "export/**/*.py",
-            "corpora/syntaxes/patterns.py",
-            "corpora/text.py",
-            "configs/limits.py",
-        )
-        for path in _ROOT.glob(pattern)
-    )
-    adapters = filter(None, [preset, locations.tagger_of(preset)])
-    for path in [*(path for folder in adapters for path in sorted(folder.glob("*.*"))), *sorted(code)]:
+def place(preset: Path, tagger: Path | None, cache: Path) -> Path:
+    """The name changes with the preset's files, and with what the code makes of them."""
+    digest = hashlib.sha256("".join(TAGGER_GRAPHS.values()).encode())
+    files = sorted(preset.glob("*.*"))
+    if tagger:
+        digest.update(RANKER_GRAPH.encode())
+        files += sorted(tagger.glob("*.*"))
+    for path in files:
         digest.update(path.read_bytes())
-    return Path(locations.cache_folder(), "presets", f"{preset.name}-{digest.hexdigest()[:12]}")
+    return cache / f"{preset.name}-{digest.hexdigest()[:12]}"
 
 
 def _is_whole(run: Path) -> bool:
@@ -75,7 +72,7 @@ def _listing(run: Path) -> str:
 
 def _build(preset: Path, run: Path) -> None:
     """Another process does the work, so that Keras and the whole encoder stay out of this one."""
-    partial = run.with_suffix(".partial")
+    partial = run.with_name(f"{run.name}.partial")
     shutil.rmtree(partial, ignore_errors=True)
     paths = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
     try:
@@ -102,8 +99,8 @@ def _build(preset: Path, run: Path) -> None:
 
 def _share_encoder(run: Path) -> None:
     """Presets with the same encoder keep one file of it, where the file system has hard links."""
-    ours = run / "export" / "1" / locations.ENCODER_WEIGHTS
-    for theirs in run.parent.glob(f"*/export/1/{locations.ENCODER_WEIGHTS}"):
+    [ours] = run.glob("export/1/variables/*.data-00000-*")
+    for theirs in run.parent.glob(f"*/{ours.relative_to(run).as_posix()}"):
         with contextlib.suppress(OSError):
             if theirs != ours and filecmp.cmp(ours, theirs, shallow=False):
                 (run / "link").hardlink_to(theirs)

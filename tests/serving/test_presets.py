@@ -44,11 +44,12 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(
         patch.setattr(subprocess, "run", interrupted)
         postedit.load("tiny")
     # What `kill -9` leaves.
-    (cache.place(preset).with_suffix(".partial") / "export").mkdir(parents=True)
+    run = cache.place(preset, None, tmp_path / "cache/presets")
+    (run.with_suffix(".partial") / "export").mkdir(parents=True)
     texts = ["Open the file."], ["Öffnen Sie die Akte."]
     (ours,), (whole,) = (postedit.load(model).tag(*texts) for model in ("tiny", runs("encoder")))
     np.testing.assert_allclose(ours["bad_probability"], whole["bad_probability"], atol=0.01)
-    next(cache.place(preset).glob("export/1/variables/*.data*")).unlink()
+    next(run.glob("export/1/variables/*.data*")).unlink()
     assert postedit.load("tiny").tag(*texts) == [ours]
     monkeypatch.setattr(cache, "_build", None)
     assert command("export.push", "tiny", "--to", tmp_path / "base").status == 0
@@ -79,7 +80,7 @@ def test_other_weights_than_the_adapter_was_trained_on_are_refused(preset, tiny_
     config.write_text(config.read_text().replace(tiny_encoder["backbone"], str(other)))
     with pytest.raises(postedit.UserError, match="trained on other weights"):
         postedit.load("tiny")
-    assert not [path for path in (tmp_path / "cache/presets").iterdir() if path.is_dir()]
+    assert not [path for path in (tmp_path / "cache/presets").iterdir() if path.suffix in ("", ".partial")]
 
 
 def test_a_download_asks_for_the_pinned_revision(tiny_encoder, monkeypatch):
