@@ -1,8 +1,10 @@
 """Reading lines of text, and writing files that appear whole or not at all."""
 
 import contextlib
+import errno
 import math
 import os
+import shutil
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -10,6 +12,8 @@ from typing import TextIO
 
 from configs.errors import UserError
 from configs.limits import MAX_UNIT_BYTES
+
+_LOCK_SECONDS = 30
 
 
 def read_lines(path: Path, encoding: str, any_end: bool = False) -> Iterator[str]:
@@ -80,17 +84,62 @@ def check_writable(path: Path) -> None:
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a scratch path that takes the place of `path` if the block ends without an error."""
+    """Yields a scratch path that takes the place of `path` if the block ends without an error.
+
+    The file keeps its mode, its owner and its other names.
+    """
     check_writable(path)
     path = path.resolve()
+    if path.exists() and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     scratch = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
     try:
-        scratch.touch(mode=path.stat().st_mode & 0o777 if path.exists() else 0o666)
+        scratch.touch(mode=0o600 if path.exists() else 0o666)
         yield scratch
         flush(scratch)
-        scratch.replace(path)
+        if not path.exists() or _made_like(path, scratch):
+            scratch.replace(path)
+        else:
+            shutil.copyfile(scratch, path)
+            flush(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _made_like(original: Path, scratch: Path) -> bool:
+    """Says whether `scratch` can now stand for `original`. Only root may give a file to somebody else."""
+    wanted, own = original.stat(), scratch.stat()
+    if wanted.st_nlink > 1:
+        return False
+    if (wanted.st_uid, wanted.st_gid) != (own.st_uid, own.st_gid):
+        try:
+            os.chown(scratch, wanted.st_uid, wanted.st_gid)
+        except PermissionError:
+            return False
+    shutil.copystat(original, scratch)
+    os.utime(scratch)
+    return True
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keeps postedit's other threads and processes from changing a file between its reading and writing."""
+    import filelock
+
+    check_writable(path)
+    real = path.resolve()
+    # This kind of lock leaves no file behind in the user's repository.
+    lock = filelock.SoftFileLock(real.with_name(f".{real.name}.lock"))
+    try:
+        lock.acquire(timeout=_LOCK_SECONDS)
+    except filelock.Timeout:
+        raise UserError(
+            f"{path}: another postedit is writing it. If none is running, remove {lock.lock_file}."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def flush(path: Path) -> None:
