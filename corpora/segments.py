@@ -100,6 +100,8 @@ class Segment:
     # A side that has an error which `errors` does not place.
     unmarked: str = ""
     document: str = ""
+    # It was put before a person because something was suspected, so it is no sample of its corpus.
+    selected: bool = False
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         """This is several times as quick as a dataclass's own way, for handing many to another process."""
