@@ -11,7 +11,8 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora.files import replacing
 from corpora.localisation import po, qt, tmx, xliff
-from corpora.localisation.apps import android, apple_strings, fluent, json_files, properties, rails, xcstrings
+from corpora.localisation.apps import android, fluent, json_files, properties, rails
+from corpora.localisation.apps.apple import strings, xcstrings
 from corpora.localisation.format import Format, Pairing
 from corpora.segments import Catalogue, Flaw, Segment
 
@@ -24,7 +25,7 @@ TABLE = (
     json_files.FORMAT,
     json_files.ARB,
     android.FORMAT,
-    apple_strings.FORMAT,
+    strings.FORMAT,
     properties.FORMAT,
     fluent.FORMAT,
     rails.FORMAT,

@@ -14,10 +14,10 @@ from configs.limits import MAX_DOCUMENT_BYTES
 from configs.reading import Reading
 from corpora import languages
 from corpora.files import check_size, decoded
-from corpora.localisation import po_syntax
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.format import Format
-from corpora.localisation.po_syntax import Entry
+from corpora.localisation.po import syntax
+from corpora.localisation.po.syntax import Entry
 from corpora.segments import Details, Plural, Segment, checked
 
 _MARK = "# postedit: "
@@ -57,7 +57,7 @@ def _messages(text: str, name: str, encoding: str, reading: Reading) -> Iterator
     if not text.strip("\ufeff \t\r\n"):
         raise UserError(f"{name}: is empty. Give a catalogue with entries.")
     header = _header("", name, reading)
-    for entry in po_syntax.entries(text, name, encoding):
+    for entry in syntax.entries(text, name, encoding):
         if not entry.get("msgid") and "msgctxt" not in entry.fields:
             header = _header(entry.get("msgstr"), name, reading)
         else:
@@ -154,7 +154,7 @@ def with_translations(path: Path, reading: Reading, new: Mapping[int, str]) -> b
         for keyword, text in texts.items():
             if text is not None:
                 _, start, end = entry.places[keyword]
-                edits.append((start, end, po_syntax.spelled(text, document.line_end)))
+                edits.append((start, end, syntax.spelled(text, document.line_end)))
         if None not in texts.values() and "fuzzy" in entry.flags:
             edits += [(*comment.span(), _settled(comment[0])) for comment in entry.comments]
     return document.edited(edits)
