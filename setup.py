@@ -23,8 +23,11 @@ setup(
     install_requires=[
         "absl-py>=2.1",
         "babel>=2.16",
+        "chunspell>=2.0.5",
         "filelock>=3.13",
         "fluent.syntax>=0.19",
+        "ftfy>=6.3",
+        "grpcio>=1.70",
         "grpcio-health-checking>=1.70",
         "huggingface-hub>=0.30",
         "jinja2>=3.1",
@@ -40,6 +43,7 @@ setup(
         "platformdirs>=4",
         "pooch>=1.8",
         "prometheus-client>=0.20",
+        "protobuf>=5.28",
         "py3langid>=0.4",
         "pycld2>=0.42",
         "pydantic>=2.7",
@@ -57,7 +61,8 @@ setup(
         "tensorflow-serving-api>=2.21",
         # It has no wheel for Windows, where only encoders that read SentencePiece are then missing.
         "tensorflow-text>=2.22,<2.23; platform_system != 'Windows'",
-        "tf2onnx>=1.17",
+        # It has no maintainer, and the 8-bit encoder is made from the very ops that this release writes.
+        "tf2onnx>=1.17,<1.18",
         "tqdm>=4.66",
         "unicode-rbnf>=2.4",
         "uvicorn>=0.30",
