@@ -1,6 +1,7 @@
 """Digests of what a SavedModel computes, which no name of a node, function or variable changes."""
 
 import hashlib
+import re
 import sys
 
 import onnx
@@ -8,6 +9,9 @@ import tensorflow as tf
 
 from serving import locations
 from serving.runners import graphs
+
+# As the messages of TensorFlow's own assertions do.
+_NAMES_A_TENSOR = re.compile(rb"[xy] \(\S+:\d+\) = ")
 
 
 def digest(*parts):
@@ -46,7 +50,9 @@ class _Walk:
         functions = [value.func] if value.HasField("func") else value.list.func
         if functions:
             return [self._function(function.name) for function in functions]
-        return value.SerializeToString(deterministic=True).replace(self._ignored, b"")
+        if any(text == self._ignored or _NAMES_A_TENSOR.fullmatch(text) for text in value.tensor.string_val):
+            return None
+        return value.SerializeToString(deterministic=True)
 
     def _function(self, name):
         if name not in self._known:
@@ -60,7 +66,7 @@ class _Walk:
         return self._known[name]
 
 
-def of_graph(export, ignored=b""):
+def of_graph(export, ignored=None):
     """`ignored` is the text of a constant that is not to count."""
     graph = graphs.meta_graph(export)
     walk, found = _Walk(graph.graph_def, ignored), []

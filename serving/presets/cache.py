@@ -17,8 +17,8 @@ from serving.presets.card import read_sizes
 
 # Digests of what this code builds from a small preset of each kind: the graph, the weights and the 8-bit
 # encoder. tests/serving/test_preset_key.py computes them, and fails until they are the ones here.
-TAGGER_GRAPHS = {"word pieces": "265043f897c0", "sentence pieces": "d0268f4927eb"}
-RANKER_GRAPH = "cc2438fed71e"
+TAGGER_GRAPHS = {"word pieces": "17becf944b6c", "sentence pieces": "e80a034a65b7"}
+RANKER_GRAPH = "f4b9113c39ee"
 _LISTING = ".listing"
 _ROOT = Path(__file__).parents[2]
 _log = logging.getLogger("postedit")
