@@ -33,7 +33,7 @@ def write_tags(reviewed: Iterable[Reviewed], name: str, thresholds: Mapping[str,
             "id": marks.short_id(segment),
             **{field: record[field] for field in ("error_probability", "hter", "checks") if field in record},  # type: ignore[literal-required]
             **{
-                side: marked_text(getattr(segment, side), _marks(record, side))
+                side: marked_text(getattr(segment, side), _marks(record, side), segment.details.formats)
                 for side in ("source", "translation")
             },
         }

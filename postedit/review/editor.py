@@ -193,7 +193,7 @@ class Editor:
             for v in reversed(best_first)
             if v["text"] not in (segment.translation, start["text"])
         }
-        glossary = self._session.project.rules.glossary
+        glossary = self._session.project.rules.terms.glossary
         terms = glossary.terms_of(segment) if glossary else []
         return {
             **context_of(segment),

@@ -6,9 +6,11 @@ import pydantic
 
 from configs.errors import UserError
 from configs.limits import MAX_CHARACTERS, MAX_VERSIONS
-from corpora.corrections.correcting import placeholder_faults
+from corpora import languages
+from corpora.checks import plural
+from corpora.corrections import texts
 from corpora.segments import Segment
-from corpora.syntaxes import markup, named, patterns
+from corpora.syntaxes import codes
 
 Number = Annotated[int, pydantic.Field(ge=0, lt=2**53)]
 Text = Annotated[str, pydantic.StringConstraints(max_length=MAX_CHARACTERS)]
@@ -19,25 +21,22 @@ PAGE = 50
 
 
 def refuse_broken(segment: Segment, text: str) -> None:
-    """`postedit apply` would refuse such a text later, when its author has gone."""
-    if faults := placeholder_faults(segment, text):
-        raise UserError(f"Not saved: {'; '.join(faults)}.")
+    """Judges a text by its string alone. `Session.refuse_unwritable` also asks the file."""
+    if objection := texts.objection(segment, texts.fitted(segment, text)):
+        raise UserError(f"Not saved: {objection.message}.")
 
 
 def context_of(segment: Segment) -> dict[str, Any]:
     """Returns what anyone who translates a string needs to know of it."""
-    details, source = segment.details, segment.source
-    codes = [
-        *(found[0] for found in patterns.CODE.finditer(source)),
-        *(argument.text for argument in named.guessed(source)[0]),
-        *(tag.text for tag in markup.tags(source)),
-    ]
-    whole = (code for code in codes if not any(code != other and code in other for other in codes))
+    details = segment.details
+    locale = languages.locale(details.language)
     return {
         "language": details.language,
+        "direction": locale.text_direction if locale else None,
         "note": details.note,
         "form": details.plural.form if details.plural else "",
         "is_single": bool(details.plural and details.plural.single),
+        "examples": plural.examples(segment),
         "max_length": details.max_length,
-        "codes": sorted(set(whole), key=source.find),
+        "codes": codes.to_keep(segment.source, details.formats),
     }
