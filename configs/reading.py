@@ -26,6 +26,10 @@ class Reading:
     source_file: str = ""
     # Whether --encoding was given, be it as UTF-8.
     encoding_given: bool = False
+    # The folder of the project's settings, within which patterns of paths are matched.
+    root: Path | None = None
+    # Patterns of paths, each with the syntax of those files' placeholders. The last that matches holds.
+    syntaxes: tuple[tuple[str, str], ...] = ()
     # A file, to one that holds another revision of it, to be read in its place.
     stand_ins: Mapping[Path, Path] = dataclasses.field(default_factory=dict)
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora.files import replacing
-from corpora.localisation import po, qt, tmx, xliff
+from corpora.localisation import conflicts, path_patterns, po, qt, tmx, xliff
 from corpora.localisation.apps import android, fluent, json_files, properties, rails
 from corpora.localisation.apps.apple import strings, xcstrings
 from corpora.localisation.format import Format, Pairing
@@ -44,12 +44,16 @@ def pairing(path: Path, reading: Reading) -> Pairing | None:
 
 
 def read(path: Path, reading: Reading) -> Catalogue:
+    """A file in the middle of a merge has that one flaw, and no segments."""
+    if conflict := conflicts.flaw(path, reading):
+        return Catalogue(path, [], [conflict])
     found = list(_scan(path, reading))
     flaws = [item for item in found if isinstance(item, Flaw)]
     return Catalogue(path, [item for item in found if isinstance(item, Segment)], flaws)
 
 
 def segments(path: Path, reading: Reading) -> Iterator[Segment]:
+    conflicts.refuse(path, reading)
     return (item for item in _scan(path, reading) if isinstance(item, Segment))
 
 
@@ -77,10 +81,18 @@ def write_with_notes(path: Path, reading: Reading, notes: Iterable[tuple[str, st
 def _scan(path: Path, reading: Reading) -> Iterator[Segment | Flaw]:
     own = FORMATS[path.suffix.lower()]
     found = own.scan(path, reading)
+    if named := path_patterns.syntax_for(path, reading):
+        return (_in_formats(item, frozenset({named})) for item in found)
     return (_in_syntax(item, own.syntax) for item in found) if own.syntax else found
 
 
 def _in_syntax(item: Segment | Flaw, syntax: str) -> Segment | Flaw:
     if isinstance(item, Flaw) or syntax in item.details.formats:
         return item
-    return dataclasses.replace(item, details=item.details._replace(formats=item.details.formats | {syntax}))
+    return _in_formats(item, item.details.formats | {syntax})
+
+
+def _in_formats(item: Segment | Flaw, formats: frozenset[str]) -> Segment | Flaw:
+    if isinstance(item, Flaw):
+        return item
+    return dataclasses.replace(item, details=item.details._replace(formats=formats))

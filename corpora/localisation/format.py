@@ -9,7 +9,7 @@ from typing import NamedTuple
 from configs.reading import Reading
 from corpora.segments import Flaw, Segment
 
-_HEAD_BYTES = 1 << 16
+_HEAD_BYTES = 1 << 20
 
 
 class Pairing(NamedTuple):
@@ -19,10 +19,18 @@ class Pairing(NamedTuple):
     source_language: str
     # The files with its source texts. There are none if it is a source itself, or if none was found.
     sources: tuple[Path, ...] = ()
+    # Whether its keys are the source texts, so that it needs no other file.
+    keys_are_sources: bool = False
+    # Whether the path leaves no doubt that it is a translation, as `de.json` does and `old.json` does not.
+    is_sure: bool = True
 
     @property
     def is_source(self) -> bool:
         return not self.sources and bool(self.language) and self.language == self.source_language
+
+    @property
+    def lacks_source(self) -> bool:
+        return not (self.sources or self.is_source or self.keys_are_sources)
 
 
 def _unpaired(_: Path, __: Reading) -> None:

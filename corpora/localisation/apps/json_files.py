@@ -64,7 +64,7 @@ def _members(document: Document, parent: Node, path: tuple[str, ...], is_extensi
                 )
             elif f"{key}_plural" in members:
                 entry = entry._replace(message=name, form="one")
-            yield entry
+            yield entry._replace(ordinal="ordinal" in entry.message)
 
 
 def _is_counted(suffix: re.Match[str], members: dict[str, Node]) -> bool:

@@ -10,6 +10,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import languages
 from corpora.localisation.format import Pairing
+from corpora.localisation.path_patterns import whole
 
 _CODE = r"[a-z]{2,3}(?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Za-z]{2}|\d{3}))?"
 _FOLDERS_UP = 4
@@ -29,7 +30,7 @@ Places = Callable[[Path, str], Iterable[Place]]
 
 def pairing(path: Path, reading: Reading, places: Places) -> Pairing:
     source_language = languages.normalised(reading.source_language or _default_locale(path) or "en")
-    named = list(places(path.absolute(), source_language))
+    named = list(places(whole(path), source_language))
     language = languages.normalised(reading.target_language or next((code for code, _ in named), ""))
     if reading.source_file:
         return Pairing(language, source_language, (Path(reading.source_file),))
@@ -47,19 +48,16 @@ def _present(files: Path | list[Path]) -> tuple[Path, ...]:
     return tuple(filter(Path.is_file, files if isinstance(files, list) else [files]))
 
 
-def paired(path: Path, reading: Reading, places: Places) -> Pairing:
-    """Refuses a file that has no sources."""
-    found = pairing(path, reading, places)
+def require_source(path: Path, found: Pairing) -> None:
     if found.is_source:
         raise UserError(
             f"{path}: holds the source texts. Give a translation of it, or another --source_language."
         )
-    if not found.sources:
+    if found.lacks_source:
         raise UserError(
             f"{path}: no {found.source_language} file of this name was found, to take the sources from. Name "
             "it with --source_file, or its language with --source_language."
         )
-    return found
 
 
 def usual_places(path: Path, source_language: str) -> Iterator[Place]:

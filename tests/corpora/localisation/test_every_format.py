@@ -157,6 +157,7 @@ def test_russian_needs_its_many_form_and_a_count_in_the_form_that_covers_21(
     source, translation, ending, write
 ):
     write(f"en.{ending}", source)
-    one, few, _ = read(write(f"ru.{ending}", translation))
+    one, few, _, many = read(write(f"ru.{ending}", translation))
     assert sorted(fault.rule for fault in checks.faults(one)) == ["placeholder", "plural"]
     assert checks.faults(few) == []
+    assert (many.id[-4:], many.translation, many.details.plural.absent) == ("many", "", True)
