@@ -124,6 +124,8 @@ class Flaw(NamedTuple):
     # "file" or "obsolete"
     rule: str
     message: str
+    # If not, it is only a note.
+    sure: bool = True
 
 
 class Catalogue(NamedTuple):

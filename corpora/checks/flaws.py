@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator
 
+from corpora.checks.rule import Note
 from corpora.segments import Catalogue, Details, Segment
 
 
@@ -25,4 +26,4 @@ def _of_rule(catalogue: Catalogue, rule: str) -> Iterator[tuple[Segment, str]]:
         segment = by_id.get(flaw.id) or Segment(flaw.id, "", "", details=Details(language=language))
         if segment.details.line != flaw.line:
             segment = dataclasses.replace(segment, details=segment.details._replace(line=flaw.line))
-        yield segment, flaw.message
+        yield segment, flaw.message if flaw.sure else Note(flaw.message)

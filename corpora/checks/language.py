@@ -12,23 +12,12 @@ _LEAST_LETTERS = 28
 # By how much, in log-odds, the other language must be the likelier.
 _MARGIN = 22
 # A sentence is too short to tell the languages of one group apart.
-_ALIKE = [
-    set(group.split())
-    for group in (
-        *(
-            "bs hr sr sl",
-            "id ms jv su",
-            "nb nn da",
-            "cs sk",
-            "es gl an ext",
-            "pt gl",
-            "ca oc",
-            "af nl",
-            "zh wuu yue",
-        ),
-        *("ar ary arz", "he hbo", "el grc", "hi mr ne", "xh zu", "ku sdh", "uz uzs", "en pcm", "lv ltg"),
-    )
-]
+_ALIKE = (
+    "bs hr sr sl, id ms jv su, nb nn da, cs sk, es gl an ext, pt gl, ca oc, af nl, zh wuu yue, ar ary arz, "
+    "he hbo, el grc, hi mr ne, xh zu, ku sdh, uz uzs, en pcm, lv ltg"
+)
+# A command's option or a program's name for something.
+_OF_A_PROGRAM = re.compile(r"^-|[=|<>_/]")
 _WORD = re.compile(r"[^\s\d.,;:!?()\[\]\"'“”„«»]+")
 
 
@@ -39,7 +28,8 @@ def faults(segment: Segment) -> Iterator[str]:
     wanted = languages.base(segment.details.language)
     # Names and terms that stand in the source say nothing of the translation's language.
     copied = set(_WORD.findall(segment.source.lower()))
-    words = [word for word in _WORD.findall(prose(segment.translation)) if word.lower() not in copied]
+    own = _WORD.findall(prose(segment.translation))
+    words = [word for word in own if word.lower() not in copied and not _OF_A_PROGRAM.search(word)]
     text = " ".join(word for word in words if word.isprintable())
     # One character of Chinese, Japanese or Korean tells as much as several letters.
     if sum(map(len, words)) + 2 * len(re.findall("[\u3040-\ud7af]", text)) < _LEAST_LETTERS:
@@ -53,7 +43,7 @@ def faults(segment: Segment) -> Iterator[str]:
 
 
 def _may_be(found: str, wanted: str) -> bool:
-    return found == wanted or any({found, wanted} <= group for group in _ALIKE)
+    return found == wanted or any({found, wanted} <= set(group.split()) for group in _ALIKE.split(","))
 
 
 def _first_opinion(text: str) -> str:

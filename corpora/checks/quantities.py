@@ -1,18 +1,16 @@
 """Reads the numbers of a text by value, with their signs and units, under its language's conventions."""
 
-import contextlib
 import dataclasses
 import functools
 import re
 import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 from corpora import languages
 
 _NUMBER = re.compile(r"\d+(?:(?:[.,:/'’٫٬]|(?<=\d{4})-(?=\d\d-)|(?<=\d{4}-\d\d)-)\d+)*")
-_GROUP_SPACE = re.compile(r"(?<![\d.,])\d{1,3}(?: \d{3})+(?!\d)")
+_GROUP_SPACE = re.compile(r"(?<![\d.,A-Za-z])\d{1,3}(?: \d{3})+(?!\d)")
 _MYRIADS = {
     "千": 3,
     "천": 3,
@@ -59,7 +57,7 @@ _UNIT = re.compile(
 _AFTERNOON = re.compile(r" ?([ap])\.? ?m\b", re.IGNORECASE)
 # Where one language is written with either decimal mark, only a region tells.
 _EITHER_MARK = {"es", "ar", "fa"}
-
+_AROUND = 40
 
 # Whole numbers stay ints, which are far quicker to make and to hash.
 Value = int | Fraction
@@ -78,6 +76,9 @@ class Quantity:
     unit: tuple[int, Fraction] | None
     # Whether it is part of a name, as in MP3 or 2FA.
     in_word: bool
+    # The text that comes before it, and that which follows.
+    before: str
+    after: str
 
 
 def quantities(text: str, language: str) -> list[Quantity]:
@@ -125,6 +126,8 @@ def _quantity(number: re.Match[str], language: str) -> tuple[Quantity, int]:
         bool(re.fullmatch(r"[\s(:=]?[-−–]", before)),
         _UNITS[unit[1]] if unit else None,
         bool(in_word),
+        text[max(start - _AROUND, 0) : start],
+        text[end : end + _AROUND],
     )
     return quantity, end
 
@@ -154,50 +157,3 @@ def _decimal_marks(language: str) -> str:
     mark = locale.number_symbols["latn"]["decimal"]
     # Where thousands are set off by spaces, a point in a number can only be a foreign decimal mark.
     return mark if locale.number_symbols["latn"]["group"] in ".," else ".,"
-
-
-def is_spelled_out(value: Value, text: str, language: str) -> bool:
-    """Whether the text has the number in words, or as the name of a month. Endings may differ."""
-    if value.denominator != 1 or value > 1_000_000:
-        return False
-    text = text.casefold()
-    words = (
-        word
-        for code in ([language] if language else ["en", "de", "es", "fr"])
-        for word in _words(int(value), code)
-    )
-    return any(word in text and re.search(_starting(word), text) for word in words)
-
-
-def _starting(word: str) -> str:
-    if re.search("[\u0e00-\u0eff\u3040-\ud7af]", word):
-        return re.escape(word)
-    return rf"(?<!\w){re.escape(word)}" + (r"(?!\w)" if len(word) < 3 else "")
-
-
-@functools.cache
-def _words(number: int, language: str) -> set[str]:
-    from unicode_rbnf import FormatPurpose
-
-    words: set[str] = set()
-    if engine := _engine(languages.base(language)):
-        for purpose in (FormatPurpose.CARDINAL, FormatPurpose.ORDINAL):
-            # The library has no rule for some numbers of some languages, and says so by errors of several
-            # kinds.
-            with contextlib.suppress(Exception):
-                words |= set(engine.format_number(number, purpose).text_by_ruleset.values())
-    if 1 <= number <= 12 and (locale := languages.locale(language)):
-        words |= {locale.months["format"][width][number] for width in ("wide", "abbreviated")}
-    if languages.base(language) == "en":
-        words |= {0: {"no", "none"}, 2: {"both", "twice", "double", "pair"}, 7: {"week"}, 12: {"dozen"}}.get(
-            number, set()
-        )
-    stems = (word.casefold().replace("\xad", "").rstrip(".") for word in words)
-    return {stem[: max(len(stem) - 2, 4)] for stem in stems if stem and not re.search(r"\d", stem)}
-
-
-@functools.cache
-def _engine(language: str) -> Any:
-    from unicode_rbnf import RbnfEngine
-
-    return RbnfEngine.for_language(language) if language in RbnfEngine.get_supported_languages() else None

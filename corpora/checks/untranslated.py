@@ -4,11 +4,15 @@ import re
 from collections.abc import Iterator
 
 from corpora import languages
+from corpora.checks.terms import Terms
 from corpora.segments import Segment
 from corpora.syntaxes.prose import prose
 
+# A command with its options, or a notice of copyright.
+_MAY_STAY = re.compile(r"^\s*[a-z][\w -]{0,60} (?:\(?\[?--?[a-z]|\[<|<[a-z-]+>(?!\w))|^Copyright\b|©")
 
-def faults(segment: Segment) -> Iterator[str]:
+
+def faults(segment: Segment, terms: Terms) -> Iterator[str]:
     source, translation, details = segment.source, segment.translation, segment.details
     # Most translations differ from the first letter on.
     if (
@@ -17,8 +21,9 @@ def faults(segment: Segment) -> Iterator[str]:
         and source[0].casefold() != translation[0].casefold()
     ):
         return
-    text = prose(source)
-    if text.casefold().split() != prose(translation).casefold().split() or not _is_prose(text):
+    if source.casefold().split() != translation.casefold().split() or _MAY_STAY.search(source):
+        return
+    if not _is_prose(terms.without_kept(prose(source))):
         return
     # A file that names only one language is taken to be translated from English.
     if not details.language or languages.base(details.language) != languages.base(

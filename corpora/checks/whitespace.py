@@ -1,8 +1,14 @@
 """White space that was lost at either end, where a program joins the text to another."""
 
+import re
 from collections.abc import Iterator
 
 from corpora.segments import Segment
+
+# Chinese and Japanese need no space, and their punctuation has its own.
+# A Korean particle needs none before it.
+_WIDE = "\u3000-\u9fff\uff00-\uffef"
+_NEEDS_NO_SPACE = {"start": re.compile(f"[{_WIDE}\uac00-\ud7af,.]"), "end": re.compile(f"[{_WIDE}]")}
 
 
 def faults(segment: Segment) -> Iterator[str]:
@@ -10,15 +16,16 @@ def faults(segment: Segment) -> Iterator[str]:
     if "loose-space" in segment.details.formats or not source or not translation:
         return
     for place, theirs, ours in (("start", source[0], translation[0]), ("end", source[-1], translation[-1])):
-        if theirs == "\n" and ours not in "\r\n":
-            yield f"at the {place} is missing: a line break"
-        # Chinese and Japanese need no space, and their punctuation has its own.
-        elif (
-            theirs in " \t"
-            and not ours.isspace()
-            and not ("\u3000" <= ours <= "\u9fff" or "\uff00" <= ours <= "\uffef")
-        ):
-            yield f"at the {place} is missing"
-        # gettext refuses this too.
-        elif ours == "\n" and not theirs.isspace() and "gettext" in segment.details.formats:
-            yield f"at the {place} was added: a line break"
+        if message := _fault(place, theirs, ours, "gettext" in segment.details.formats):
+            yield f"at the {place} {message}"
+
+
+def _fault(place: str, theirs: str, ours: str, is_gettext: bool) -> str:
+    """gettext refuses a line break that only one side has."""
+    if theirs == "\n" and ours not in ("\n" if is_gettext else "\r\n"):
+        return "is missing: a line break"
+    if ours == "\n" and theirs != "\n" and is_gettext:
+        return "was added: a line break"
+    if theirs in " \t" and not ours.isspace() and not _NEEDS_NO_SPACE[place].match(ours):
+        return "is missing"
+    return ""

@@ -59,7 +59,7 @@ def test_a_name_a_number_or_a_url_may_stay(text):
         ("1.5 m", "15 m", ["number 1.5"]),
         ("1,000 cats", "100 Katzen", ["number 1,000"]),
         ("1,000,000 cats", "1.000 Katzen", ["number 1,000,000"]),
-        ("0 cats", "keine Katzen", ["number 0"]),
+        ("0 cats", "keine Katzen", []),
         ("1,234.50 or 10 000", "1\u202f234,50 oder 10.000", []),
         ("100,000 or 5.00", "1,00,000 या 5", []),
         ("on 12/09/2024", "am 9.12.2024", []),
