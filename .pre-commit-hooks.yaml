@@ -2,8 +2,8 @@
   name: postedit check
   description: Checks placeholders, numbers and the other plain rules in translations.
   entry: postedit check --model=none
-  # A change to a source file can break its translations, so the folders are checked and not the changed files.
-  args: ["."]
+  # A change to a source file can break its translations, so the project's `paths` are checked, and not the
+  # changed files.
   pass_filenames: false
   language: python
-  files: '\.(po|xlf|\w*xliff|tmx|ts|json|arb|xml|strings|xcstrings|properties|ftl|ya?ml)$'
+  files: '\.(po|xlf|\w*xliff|tmx|ts|json|arb|xml|strings|stringsdict|xcstrings|res[xw]|php|properties|ftl|ya?ml)$'

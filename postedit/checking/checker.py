@@ -12,7 +12,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
 from corpora.segments import Catalogue, Segment
-from postedit.checking.findings import Finding
+from postedit.checking.findings import CHECKED, Finding
 from postedit.checking.rules import Rules, state_of, to_judge
 from postedit.checking.scores import Scorer
 
@@ -22,7 +22,7 @@ _FILES_A_PROCESS, _MOST_PROCESSES = 20, 6
 
 class Result(NamedTuple):
     findings: list[Finding]
-    # For each language: its numbers of `strings`, and of `empty` and `fuzzy` ones.
+    # For each language: how many of its strings are CHECKED, `empty` and `fuzzy`.
     counts: dict[str, collections.Counter[str]]
     read: dict[Path, list[Segment]]
     unreadable: list[tuple[Path, str]]
@@ -34,7 +34,7 @@ def read_segments(path: Path, reading: Reading) -> list[Segment]:
 
 def read_catalogue(path: Path, reading: Reading) -> Catalogue:
     if localisation.format_of(path):
-        return Catalogue(path, list(localisation.segments(path, reading)))
+        return localisation.read(path, reading)
     from corpora.tagging.reading import stream_corpus
 
     return Catalogue(path, list(stream_corpus(str(path), reading).segments()))
@@ -51,9 +51,7 @@ def check(paths: Sequence[Path], reading: Reading, rules: Rules, scorer: Scorer 
         result.read[catalogue.path] = list(catalogue.segments)
         result.findings.extend(findings)
         for segment in catalogue.segments:
-            counts = result.counts[segment.details.language]
-            counts["strings"] += 1
-            counts[state_of(segment)] += 1
+            result.counts[segment.details.language][state_of(segment) or CHECKED] += 1
     result.findings.extend(rules.project_findings(catalogues))
     if scorer and "meaning" not in rules.skipped:
         result.findings.extend(_wrong_meanings(catalogues, rules, scorer))

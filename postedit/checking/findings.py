@@ -6,6 +6,9 @@ from typing import NamedTuple
 from corpora.checks import RULES as RULES
 from corpora.segments import Segment, Span
 
+# The state of a string that is finished, beside `empty` and `fuzzy`.
+CHECKED = "checked"
+
 
 class Finding(NamedTuple):
     path: Path

@@ -1,21 +1,24 @@
 """The rules as one project has set them, and what they find."""
 
 import dataclasses
+import fnmatch
 import functools
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from configs.limits import LIKELY_WRONG
 from corpora import languages
-from corpora.checks import RULES, StringRules
+from corpora.checks import RULES, Fault, StringRules
 from corpora.checks.rule import Level, Note, Rule, Scope
 from corpora.checks.terms import NO_TERMS, Terms
 from corpora.checks.variants import variants
+from corpora.localisation import path_patterns
 from corpora.segments import Catalogue, Segment
 from corpora.syntaxes.prose import prose
 from postedit.checking.findings import Finding
 from postedit.checking.scores import Texts, Verdict
+from postedit.checking.settings_file import Ignored
 
 _WORD = re.compile(r"[^\W\d_]{2}|[^\W\d\0-\u2fff]")
 _STATES = [(rule.name, rule.bound(NO_TERMS)) for rule in RULES.values() if rule.level is Level.UNFINISHED]
@@ -28,6 +31,9 @@ class Rules:
     failing: Collection[str] = ()
     terms: Terms = NO_TERMS
     error_threshold: float = LIKELY_WRONG
+    ignored: Sequence[Ignored] = ()
+    # The folder within which the paths of `ignored` count.
+    root: Path | None = None
 
     def findings(self, catalogues: Sequence[Catalogue]) -> list[Finding]:
         """Returns all that the plain rules find, of every scope."""
@@ -36,38 +42,59 @@ class Rules:
 
     def plain_findings(self, path: Path, segment: Segment) -> list[Finding]:
         """Returns those of the rules that judge a string by itself."""
-        if state := state_of(segment):
-            return [] if state in self.skipped else [self.finding(path, segment, state)]
-        return [self.finding(path, segment, *fault) for fault in self._of_a_string.faults(segment)]
+        if not (state := state_of(segment)):
+            faults = self._of_a_string.faults(segment)
+        elif state in self.skipped or (segment.details.plural and segment.details.plural.absent):
+            # The rule `plural` reports a form that is missing.
+            faults = []
+        else:
+            faults = [Fault(state, "")]
+        return self._heeded(self.finding(path, segment, *fault) for fault in faults) if faults else []
 
-    def file_findings(self, catalogue: Catalogue) -> Iterator[Finding]:
-        """Yields those of each string of a file, and of the file as a whole."""
-        for segment in catalogue.segments:
-            yield from self.plain_findings(catalogue.path, segment)
+    def file_findings(self, catalogue: Catalogue) -> list[Finding]:
+        """Returns those of each string of a file, and of the file as a whole."""
+        path, finished = catalogue.path, _finished(catalogue)
+        found = [finding for segment in catalogue.segments for finding in self.plain_findings(path, segment)]
         for rule in self._running(Scope.FILE):
-            for segment, message in rule.bound(self.terms)(_finished(catalogue)):
-                yield self.finding(catalogue.path, segment, rule.name, message)
+            faults = rule.bound(self.terms)(finished)
+            found += self._heeded(self.finding(path, segment, rule.name, text) for segment, text in faults)
+        return found
 
-    def project_findings(self, catalogues: Iterable[Catalogue]) -> Iterator[Finding]:
+    def project_findings(self, catalogues: Iterable[Catalogue]) -> list[Finding]:
+        if not (running := self._running(Scope.PROJECT)):
+            return []
         finished = list(map(_finished, catalogues))
-        for rule in self._running(Scope.PROJECT):
-            for path, segment, message in rule.bound(self.terms)(finished):
-                yield self.finding(path, segment, rule.name, message)
-
-    def finding(self, path: Path, segment: Segment, rule: str, message: str = "") -> Finding:
-        is_slight = RULES[rule].level is not Level.ERROR or isinstance(message, Note)
-        text = str(message) or RULES[rule].description
-        return Finding(path, segment, rule, text, is_slight and rule not in self.failing)
+        return self._heeded(
+            self.finding(path, segment, rule.name, text)
+            for rule in running
+            for path, segment, text in rule.bound(self.terms)(finished)
+        )
 
     def meaning(self, path: Path, segment: Segment, verdicts: dict[Texts, Verdict]) -> Finding | None:
         """Returns the verdict on a segment's worst variant, as a note if it is below the threshold."""
         judged = [(verdicts[one.source, one.translation], one) for one in to_judge(segment)]
-        if not judged:
+        if not judged or self._ignores(path, segment, "meaning"):
             return None
         (probability, spans), worst = max(judged, key=lambda both: both[0].probability)
         is_note = probability < self.error_threshold
         return Finding(
             path, segment, "meaning", f"likely wrong ({probability:.2f})", is_note, probability, spans, worst
+        )
+
+    def finding(self, path: Path, segment: Segment, rule: str, message: str) -> Finding:
+        is_slight = RULES[rule].level is not Level.ERROR or isinstance(message, Note)
+        text = str(message) or RULES[rule].description
+        return Finding(path, segment, rule, text, is_slight and rule not in self.failing)
+
+    def _heeded(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [one for one in findings if not self._ignores(one.path, one.segment, one.rule)]
+
+    def _ignores(self, path: Path, segment: Segment, rule: str) -> bool:
+        return any(
+            rule in one.rules
+            and (not one.key or one.key == segment.id or fnmatch.fnmatchcase(segment.id, one.key))
+            and (not one.path or path_patterns.matches(path, one.path, self.root))
+            for one in self.ignored
         )
 
     @functools.cached_property

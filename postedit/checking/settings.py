@@ -1,6 +1,9 @@
-"""The flags that `postedit check` and `postedit review` share, and `postedit.yaml`, which can hold them."""
+"""The flags that `postedit check`, `review` and `apply` share, and the project that they describe."""
 
+import dataclasses
+import logging
 import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -9,6 +12,8 @@ from absl import flags
 from configs import command_line, reading
 from configs.errors import UserError, suggestion
 from configs.limits import LIKELY_WRONG
+from postedit.checking import settings_file
+from postedit.checking.settings_file import Settings
 from serving import locations
 
 if TYPE_CHECKING:
@@ -16,19 +21,7 @@ if TYPE_CHECKING:
     from postedit.checking.rules import Rules
     from postedit.checking.scores import Scorer
 
-FILE = "postedit.yaml"
-_PATHS = ("paths", "glossary", "baseline", "cache_dir", "source_file")
-_KEYS = (
-    *_PATHS,
-    "model",
-    "exclude",
-    "skip_check",
-    "fail_on",
-    "error_threshold",
-    "source_language",
-    "target_language",
-    "encoding",
-)
+_log = logging.getLogger("postedit")
 
 
 class Project(NamedTuple):
@@ -38,12 +31,23 @@ class Project(NamedTuple):
     baseline: "Baseline"
     model: str
     cache: Path | None
+    # The only ones to check, if any are named.
+    languages: Sequence[str] = ()
 
     def scorer(self) -> "Scorer | None":
         from postedit.checking.scores import Scorer
 
         is_wanted = self.model != "none" and "meaning" not in self.rules.skipped
         return Scorer(self.model, self.cache) if is_wanted else None
+
+
+def define_files(values: flags.FlagValues) -> None:
+    """Defines the flags that `configured` reads."""
+    text = f"The settings; else the nearest {settings_file.NAME}, at PATH or above."
+    flags.DEFINE_string("config", None, text, flag_values=values)
+    text = "The file of accepted findings; else postedit-baseline.jsonl."
+    flags.DEFINE_string("baseline", None, text, flag_values=values)
+    reading.define(values)
 
 
 def define(values: flags.FlagValues) -> None:
@@ -53,87 +57,125 @@ def define(values: flags.FlagValues) -> None:
     def several(name: str, meaning: str) -> None:
         flags.DEFINE_multi_string(name, [], f"{meaning} Repeatable.", flag_values=values)
 
-    text(
-        "model",
-        locations.DEFAULT_TAGGER,
-        f"A tagger: {command_line.MODEL}; or none, for the plain checks alone.",
-    )
+    text("model", locations.DEFAULT_TAGGER, f"A tagger: {command_line.MODEL}; or none, for the plain rules.")
     text("glossary", None, "A TBX file or a table of required and forbidden terms.")
-    text("baseline", None, "The file of accepted findings; else postedit-baseline.jsonl.")
     text("cache_dir", None, "Where scores are cached; else in your cache folder. With none, they are not.")
-    text("config", None, f"The settings; else the nearest {FILE}, here or above.")
     several("exclude", "A pattern of files or folders to leave out.")
+    several("language", "A language to check; the others are left out.")
+    several("keep", "A term that stays in the source's language.")
+    several("dictionaries", "A folder of Hunspell dictionaries, to look in before the system's.")
     several("skip_check", "A rule to switch off.")
     several("fail_on", "A rule whose notes are to be findings.")
     flags.DEFINE_float(
         "error_threshold", LIKELY_WRONG, "The error_probability that makes a finding.", 0, 1, values
     )
-    reading.define(values)
+    define_files(values)
 
 
-def project(values: flags.FlagValues, names: tuple[str, ...]) -> Project:
+def project(values: flags.FlagValues, names: Sequence[str], with_notes: bool = True) -> Project:
     """A flag takes the place of the file's setting."""
     from postedit.checking import discovery
+
+    folder = _common_folder(names)
+    settings = _settings(values, folder)
+    how, paths = _reading(values, settings), _paths(names, settings)
+    languages = _listed(values.language)
+    if not (files := discovery.files(paths, how, values.exclude)):
+        raise UserError(
+            f"{', '.join(map(str, paths))}: no translations were found. See docs/formats.md for how files "
+            "are named."
+        )
+    cache = Path(values.cache_dir or locations.cache_folder() / "scores")
+    return Project(
+        files,
+        how,
+        _rules(values, how, settings, with_notes),
+        _baseline(values, settings, folder),
+        values.model,
+        None if values.cache_dir == "none" else cache,
+        languages,
+    )
+
+
+def configured(values: flags.FlagValues, folder: Path) -> tuple[reading.Reading, "Baseline"]:
+    """Returns how the files of the project that holds `folder` are read, and its baseline."""
+    folder = _common_folder([str(folder)])
+    settings = _settings(values, folder)
+    return _reading(values, settings), _baseline(values, settings, folder)
+
+
+def _common_folder(names: Sequence[str]) -> Path:
+    """Settings are looked for from here, so that they do not depend on the working folder."""
+    common = Path(os.path.commonpath([os.path.normpath(Path(name).absolute()) for name in names or ["."]]))
+    return common if common.is_dir() else common.parent
+
+
+def _settings(values: flags.FlagValues, folder: Path) -> Settings:
+    file = Path(values.config) if values.config else settings_file.nearest(settings_file.NAME, folder)
+    return settings_file.read(file, values) if file else Settings()
+
+
+def _reading(values: flags.FlagValues, settings: Settings) -> reading.Reading:
+    return dataclasses.replace(reading.from_flags(values), root=settings.folder, syntaxes=settings.syntaxes)
+
+
+def _paths(names: Sequence[str], settings: Settings) -> list[Path]:
+    """The project's own folder stands for the `paths` of its settings."""
+    paths: list[Path] = []
+    for path in map(Path, names or [os.path.relpath(settings.folder or ".")]):
+        if settings.paths and path.resolve() == settings.folder:
+            paths += map(Path, settings.paths)
+            if names:
+                _log.info("Keeping to the paths of %s: %s.", settings_file.NAME, ", ".join(settings.paths))
+        else:
+            paths.append(path)
+    return paths
+
+
+def _baseline(values: flags.FlagValues, settings: Settings, folder: Path) -> "Baseline":
+    """A project without settings keeps it wherever it was first written."""
     from postedit.checking.baseline import DEFAULT_NAME, Baseline
 
-    nearest = (folder / FILE for folder in (Path.cwd(), *Path.cwd().parents))
-    file = Path(values.config) if values.config else next(filter(Path.exists, nearest), None)
-    paths = _apply(file, values) if file else []
-    if not (paths := list(names) or paths):
-        raise UserError(f"PATH is missing. Give files or folders, or list them as paths in {FILE}.")
-    how = reading.from_flags(values)
-    if not (files := discovery.files(list(map(Path, paths)), how, values.exclude)):
-        raise UserError(
-            f"{', '.join(paths)}: no translations were found. See docs/formats.md for how files are named."
-        )
-    baseline = Path(values.baseline or os.path.relpath((file.parent if file else Path()) / DEFAULT_NAME))
-    cache = (
-        None if values.cache_dir == "none" else Path(values.cache_dir or locations.cache_folder() / "scores")
-    )
-    return Project(files, how, _rules(values, how), Baseline(baseline), values.model, cache)
+    if values.baseline:
+        return Baseline(Path(values.baseline))
+    if settings.folder:
+        return Baseline(Path(os.path.relpath(settings.folder / DEFAULT_NAME)))
+    is_here = Path(DEFAULT_NAME).exists() and folder.is_relative_to(Path.cwd())
+    return Baseline((None if is_here else settings_file.nearest(DEFAULT_NAME, folder)) or Path(DEFAULT_NAME))
 
 
-def _rules(values: flags.FlagValues, how: reading.Reading) -> "Rules":
+def _rules(values: flags.FlagValues, how: reading.Reading, settings: Settings, with_notes: bool) -> "Rules":
     from corpora.checks import RULES
+    from corpora.checks.rule import Level
     from corpora.checks.terms import Terms
     from postedit.checking.rules import Rules
 
-    lists = {
-        name: [rule.strip() for own in getattr(values, name) for rule in own.split(",")]
-        for name in ("skip_check", "fail_on")
-    }
-    for name, given in lists.items():
-        if unknown := [rule for rule in given if rule not in RULES]:
-            raise UserError(f"--{name} {unknown[0]}: no such rule. {suggestion(unknown[0], RULES)}")
+    skipped = _known_rules("--skip_check", _listed(values.skip_check))
+    failing = _known_rules("--fail_on", _listed(values.fail_on))
+    _known_rules(f"{settings_file.NAME}: ignore", [rule for one in settings.ignored for rule in one.rules])
+    if not with_notes:
+        skipped += [name for name, rule in RULES.items() if rule.level is Level.NOTE and name not in failing]
     if not 0 <= values.error_threshold <= 1:
         raise UserError("--error_threshold takes a number from 0 to 1.")
+    if lost := [folder for folder in values.dictionaries if not Path(folder).is_dir()]:
+        raise UserError(f"--dictionaries {lost[0]}: no such folder.")
     glossary = None
     if values.glossary:
         from corpora.checks.glossary_files import read_glossary
 
         glossary = read_glossary(Path(values.glossary), how)
-    return Rules(lists["skip_check"], lists["fail_on"], Terms(glossary), values.error_threshold)
+    kept = tuple(term.strip() for term in values.keep if term.strip())
+    terms = Terms(glossary, kept, tuple(map(Path, values.dictionaries)))
+    return Rules(skipped, failing, terms, values.error_threshold, settings.ignored, settings.folder)
 
 
-def _apply(file: Path, values: flags.FlagValues) -> list[str]:
-    """Sets the flags that were not given, and returns the file's `paths`. Paths in it are relative to it."""
-    from configs.loading import read_yaml
+def _listed(given: Iterable[str]) -> list[str]:
+    return [name.strip() for names in given for name in names.split(",")]
 
-    settings, paths = read_yaml(file), []
-    for key, value in settings.items():
-        if (key := key.replace("-", "_")) not in _KEYS:
-            raise UserError(f"{file}: unknown setting {key!r}. {suggestion(key, _KEYS)}")
-        listed = value if isinstance(value, list) else [value]
-        takes_several = key == "paths" or isinstance(values[key].value, list)
-        if not all(isinstance(one, str) for one in listed) or (len(listed) != 1 and not takes_several):
-            raise UserError(f"{file}: {key} takes {'a list of names' if takes_several else 'one value'}.")
-        if (key in _PATHS and listed != ["none"]) or (key == "model" and (file.parent / listed[0]).is_dir()):
-            listed = [os.path.relpath(file.parent / one) for one in listed]
-        if key == "paths":
-            paths = listed
-        elif not values[key].present:
-            try:
-                values[key].parse(listed if takes_several else listed[0])
-            except flags.Error as error:
-                raise UserError(f"{file}: {key}: {error}") from error
-    return paths
+
+def _known_rules(place: str, names: list[str]) -> list[str]:
+    from corpora.checks import RULES
+
+    if unknown := [name for name in names if name not in RULES]:
+        raise UserError(f"{place} {unknown[0]}: no such rule. {suggestion(unknown[0], RULES)}")
+    return names

@@ -27,8 +27,9 @@ flags.DEFINE_multi_string(
     flag_values=FLAGS,
 )
 flags.DEFINE_bool("update_baseline", False, "Accept today's findings.", flag_values=FLAGS)
+flags.DEFINE_string("reason", "", "Why --update_baseline accepts them.", flag_values=FLAGS)
 flags.DEFINE_bool(
-    "notes", False, "Also list the notes: inconsistent, untranslated and fuzzy strings.", flag_values=FLAGS
+    "notes", False, "Also look for slight and doubtful faults, and list them.", flag_values=FLAGS
 )
 settings.define(FLAGS)
 
@@ -37,23 +38,26 @@ settings.define(FLAGS)
 def main(*names: str) -> int:
     from corpora.files import output_path
     from postedit.checking.checker import check
+    from postedit.checking.findings import CHECKED
     from postedit.reports import findings as reports
 
-    project = settings.project(FLAGS, names)
+    project = settings.project(FLAGS, names, with_notes=FLAGS.notes)
     inputs = [*project.files, project.baseline.path, *filter(None, [FLAGS.glossary])]
     outputs = [output_path(name, reports.ENDINGS, inputs) for name in FLAGS.output]
     result = check(project.files, project.reading, project.rules, project.scorer())
     if FLAGS.update_baseline:
         _accept(project, result)
-    new = [f for f in result.findings if not project.baseline.accepts(f.path, f.segment, f.rule)]
+    new = [finding for finding in result.findings if not project.baseline.accepts(finding)]
     listed = [finding for finding in new if FLAGS.notes or not finding.is_note]
     for output in outputs:
         reports.write(listed, output)
     reports.show(listed)
-    reports.show_summary(new, result.counts)
+    reports.show_summary(new, result.counts, FLAGS.notes)
     count, accepted = sum(not finding.is_note for finding in new), len(result.findings) - len(new)
+    checked = sum(own[CHECKED] for own in result.counts.values())
     ending = f" {accepted:,} more are accepted in {project.baseline.path}." if accepted else ""
-    print(f"\n{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
+    print(f"\nChecked {_counted(checked, 'string')}.")
+    print(f"{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
     for _, reason in result.unreadable:
         print(f"error: {reason}", file=sys.stderr)
     return command_line.USER_MISTAKE if result.unreadable else int(count > 0)
@@ -64,23 +68,13 @@ def _counted(count: int, thing: str) -> str:
 
 
 def _accept(project: settings.Project, result: "Result") -> None:
-    """What was accepted of other files, or under rules that did not run, stays."""
-    from postedit.checking.baseline import ANY_RULE, Accepted
-
-    baseline = project.baseline
-    idle = {
-        *project.rules.skipped,
-        *(["meaning"] if project.model == "none" else []),
-        *([] if project.rules.terms.glossary else ["glossary"]),
-    }
-    files = {baseline.name_of(path): path for path in result.read}
-    marked = {entry.file for entry in baseline.entries if entry.rule == ANY_RULE} & files.keys()
-    current = {baseline.entry(files[name], s, ANY_RULE) for name in marked for s in result.read[files[name]]}
-
-    def is_outdated(entry: Accepted) -> bool:
-        return entry.file in files and entry.rule not in idle and entry not in current
-
-    found = (baseline.entry(f.path, f.segment, f.rule) for f in result.findings if not f.is_note)
-    baseline.update(
-        is_outdated, [entry for entry in found if entry._replace(rule=ANY_RULE) not in baseline.entries]
-    )
+    """What was accepted of other files or languages, or under rules that did not run, stays."""
+    if project.languages:
+        project.baseline.accept((one for one in result.findings if not one.is_note), FLAGS.reason)
+        return
+    idle = set(project.rules.skipped)
+    if project.model == "none":
+        idle.add("meaning")
+    if not project.rules.terms.glossary:
+        idle.add("glossary")
+    project.baseline.renew(result.findings, result.read, idle, FLAGS.reason)

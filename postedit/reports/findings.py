@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from corpora.checks import RULES
+from corpora.checks.rule import Level
 from corpora.files import replacing
-from postedit.checking.findings import Finding
+from postedit.checking.findings import CHECKED, Finding
 from postedit.reports import marks
 
 TABLES = (".xlsx", ".csv", ".tsv")
@@ -31,7 +32,8 @@ def show(findings: Sequence[Finding]) -> None:
             place = _coloured(f"{finding.path}:{finding.line}", "place")
             print(f"{place}: {rule}: {'note: ' if finding.is_note else ''}{_visible(finding.message)}")
         shown = _leading(own)
-        for side in ("source", "translation"):
+        # A fault of the file itself may concern no string.
+        for side in ("source", "translation") if shown.shown.source else ():
             parts = marks.pieces(getattr(shown.shown, side), marks.span_marks(shown.spans, side))
             text = "".join(
                 _coloured(_FRAMES[m.kind].format(p), m.kind) if m else _visible(p) for p, m in parts
@@ -40,14 +42,22 @@ def show(findings: Sequence[Finding]) -> None:
             print(f"    {_coloured(f'{side:<11}', 'label')}  {text[:_MOST_SHOWN] + '…' if cut else text}")
 
 
-def show_summary(findings: Sequence[Finding], counts: Mapping[str, Mapping[str, int]]) -> None:
+def show_summary(
+    findings: Sequence[Finding], counts: Mapping[str, Mapping[str, int]], with_notes: bool
+) -> None:
+    """A string that is not translated yet, or is fuzzy, counts as that and not as checked."""
     found = collections.Counter(
-        (f.segment.details.language, f.is_note) for f in findings if not f.is_note or f.rule == "consistency"
+        (one.segment.details.language, one.is_note)
+        for one in findings
+        if not one.is_note or RULES[one.rule].level is not Level.UNFINISHED
     )
-    rows = [["language", "strings", "untranslated", "fuzzy", "notes", "findings"]]
-    for language, own in sorted(counts.items()):
-        numbers = (own["strings"], own["empty"], own["fuzzy"], found[language, True], found[language, False])
+    rows = [["language", "checked", "not translated", "fuzzy", "findings", "notes"]]
+    for language in sorted({*counts, *(language for language, _ in found)}):
+        own = counts.get(language, collections.Counter())
+        numbers = (own[CHECKED], own["empty"], own["fuzzy"], found[language, False], found[language, True])
         rows.append([_visible(language) or "unknown", *(f"{number:,}" for number in numbers)])
+    if not with_notes:
+        rows = [row[:-1] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     print()
     for name, *cells in rows:
@@ -128,19 +138,20 @@ def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
 
 
 def _page_row(findings: Sequence[Finding]) -> dict[str, Any]:
-    from postedit.reports.pages import marked_text
+    from postedit.reports.texts import marked_text
 
     first = _leading(findings)
-    return {
+    details = first.segment.details
+    row: dict[str, Any] = {
         "place": f"{first.path}:{first.line}",
-        "language": first.segment.details.language,
-        "note": first.segment.details.note,
-        "findings": [[finding.rule, finding.message, finding.is_note] for finding in findings],
-        **{
-            side: marked_text(getattr(first.shown, side), marks.span_marks(first.spans, side))
-            for side in ("source", "translation")
-        },
+        "language": details.language,
+        "note": details.note,
+        "findings": [{"rule": one.rule, "message": one.message, "is_note": one.is_note} for one in findings],
     }
+    for side in ("source", "translation"):
+        marked = marks.span_marks(first.spans, side)
+        row[side] = marked_text(getattr(first.shown, side), marked, details.formats)
+    return row
 
 
 def _table_row(findings: Sequence[Finding]) -> dict[str, Any]:

@@ -47,10 +47,6 @@ def write_tags(reviewed: Iterable[Reviewed], name: str, thresholds: Mapping[str,
 
 
 def write_findings(rows: Sequence[dict[str, Any]], path: Path) -> None:
-    names = ("rule", "message", "is_note")
-    rows = [
-        row | {"findings": [dict(zip(names, one, strict=True)) for one in row["findings"]]} for row in rows
-    ]
     rules = sorted({finding["rule"] for row in rows for finding in row["findings"]})
     _write("check", f"Findings in {len(rows):,} strings", {"rows": rows, "rules": rules}, path)
 

@@ -1,5 +1,6 @@
 """Each rule on model-written strings: what is an error, what is a note, and what passes."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -117,26 +118,7 @@ def test_a_term_that_stays_in_english_is_no_copy_and_is_missed_when_it_goes():
     assert found("Open a pull request", "Open a pull request", terms=["pull request"]) == ["untranslated"]
 
 
-PARTS = [
-    "&",
-    "`",
-    "](",
-    "[",
-    ")",
-    "*.png",
-    "(",
-    "MMM",
-    "yy",
-    " ",
-    "8",
-    "%1",
-    "Ã¤",
-    "&amp;",
-    "\\n",
-    "?",
-    ".",
-    "ab",
-]
+PARTS = re.split("~", r"&~`~](~[~)~*.png~(~MMM~yy~ ~8~%1~Ã¤~&amp;~\n~?~.~ab")
 texts = st.lists(st.sampled_from(PARTS), min_size=1, max_size=12).map("".join)
 
 
