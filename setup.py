@@ -11,6 +11,7 @@ setup(
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
     license_expression="Apache-2.0",
+    license_files=["LICENSE"],
     python_requires=">=3.11",
     packages=find_packages(include=[*PACKAGES, *(f"{name}.*" for name in PACKAGES)]),
     package_data={
@@ -43,7 +44,7 @@ setup(
         "platformdirs>=4",
         "pooch>=1.8",
         "prometheus-client>=0.20",
-        "protobuf>=5.28",
+        "protobuf>=6.31.1",
         "py3langid>=0.4",
         "pycld2>=0.42",
         "pydantic>=2.7",
