@@ -2,6 +2,7 @@
 
 usage: postedit tag CORPUS [--model MODEL] [--output FILE]... [--error_threshold P] [--threshold HTER]
 
+With --only or --fail_above and no threshold, what is likely wrong or fails a check goes to an editor.
 Without --output, a terminal gets a coloured view and a pipe gets JSON Lines.
 """
 
@@ -16,6 +17,8 @@ from absl import flags
 
 from configs import command_line, reading
 from configs.errors import UserError
+from configs.limits import LIKELY_WRONG
+from corpora.checks import RECORD_CHECKS
 from serving.locations import DEFAULT_TAGGER
 
 if TYPE_CHECKING:
@@ -46,23 +49,7 @@ flags.DEFINE_float(
     1,
     FLAGS,
 )
-flags.DEFINE_multi_enum(
-    "skip_check",
-    [],
-    [
-        "empty",
-        "untranslated",
-        "placeholder",
-        "number",
-        "address",
-        "plural",
-        "whitespace",
-        "length",
-        "language",
-    ],
-    "Repeatable.",
-    flag_values=FLAGS,
-)
+flags.DEFINE_multi_enum("skip_check", [], RECORD_CHECKS, "Repeatable.", flag_values=FLAGS)
 reading.define(FLAGS)
 _log = logging.getLogger("postedit")
 
@@ -91,6 +78,9 @@ def main(name: str) -> int:
             raise UserError(
                 f"{FLAGS.model}: gives no error_probability. Route by its HTER, with --threshold."
             )
+        if not thresholds and _is_routing() and tagger.finds_errors:
+            # A threshold is the highest score that ships.
+            thresholds = {"error_probability": math.nextafter(LIKELY_WRONG, 0)}
         reviewed: Iterable[Reviewed] = tagger.review(corpus.segments(), corpus.tokenized)
         shown = not outputs and sys.stdout.isatty()
         reviewed = tqdm.tqdm(reviewed, total=corpus.size, unit="segment", delay=1, disable=shown or None)
@@ -113,20 +103,25 @@ def main(name: str) -> int:
     return int(FLAGS.fail_above is not None and counts[routing.EDIT] > FLAGS.fail_above * corpus.size + 1e-9)
 
 
+def _is_routing() -> bool:
+    asking = (FLAGS.threshold, FLAGS.error_threshold, FLAGS.only, FLAGS.fail_above)
+    return any(value is not None for value in asking)
+
+
 def _routed(
     reviewed: "Iterable[Reviewed]", thresholds: dict[str, float], counts: collections.Counter[str]
 ) -> "Iterator[Reviewed]":
-    """Adds routes, if any flag asks for them. With no threshold, the checks alone decide."""
+    """Adds routes, if any flag asks for them."""
     from corpora.tagging import routing
     from postedit.reports.marks import is_likely_wrong
 
-    skipped, only = tuple(FLAGS.skip_check), FLAGS.only
-    routes = bool(thresholds or only or FLAGS.fail_above is not None)
+    skipped, only = set(FLAGS.skip_check), FLAGS.only
+    routes = _is_routing()
     for segment, record in reviewed:
         # An empty translation has the worst scores by rule, so they are part of that check.
         unjudged = "empty" in skipped and not record["words"]
         if skipped:
-            record["checks"] = [check for check in record["checks"] if not check.startswith(skipped)]
+            record["checks"] = [check for check in record["checks"] if check.partition(" ")[0] not in skipped]
         if routes:
             record["route"] = routing.route(record, {} if unjudged else thresholds)
             counts[record["route"]] += 1
