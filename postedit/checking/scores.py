@@ -1,25 +1,19 @@
 """The tagger's verdicts, cached by model and text. The model is loaded only if a text is new."""
 
-import contextlib
 import hashlib
-import json
-import logging
-import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from configs.errors import UserError
 from corpora.segments import Segment, Span
+from postedit.checking.score_cache import ScoreCache, Texts
 from serving import locations
 
 if TYPE_CHECKING:
     from serving.clients.tagger import TaggerClient
 
 _SAVED_AT_ONCE = 256
-_log = logging.getLogger("postedit")
-
-Texts = tuple[str, str]
 
 
 class Verdict(NamedTuple):
@@ -28,35 +22,30 @@ class Verdict(NamedTuple):
 
 
 class Scorer:
-    """The cache holds hashes and offsets, and no text. With no `cache` folder, it lasts for this run only."""
+    """With no `cache` folder, nothing is kept."""
 
     def __init__(self, model: str, cache: Path | None) -> None:
         self._model = model
         self._client: TaggerClient | None = None
         # A server may answer with any version, so nothing that it says is kept.
-        self._file = (
-            None
-            if locations.is_remote(model) or not cache
-            else cache / f"scores-{_fingerprint(model)}.sqlite"
-        )
+        self.cache = ScoreCache(None)
         if not locations.is_remote(model):
             self._model = str(locations.saved_model(model))
+            if cache:
+                self.cache = ScoreCache(cache / f"scores-{_fingerprint(model)}.sqlite")
         self.judged = 0
 
     def verdicts(self, pairs: Sequence[Texts], progress: bool = False) -> dict[Texts, Verdict]:
-        with contextlib.closing(self._connect()) as database:
-            found: dict[Texts, Any] = {}
-            for texts in dict.fromkeys(pairs):
-                row = database.execute("SELECT verdict FROM scores WHERE key = ?", [_key(texts)]).fetchone()
-                found[texts] = row and _verdict(*json.loads(row[0]))
-            unsaved = []
-            for texts, verdict in self._judge([texts for texts in found if not found[texts]], progress):
-                found[texts] = verdict
-                unsaved.append((_key(texts), json.dumps(verdict)))
-                if len(unsaved) == _SAVED_AT_ONCE:
-                    _save(database, unsaved)
-            _save(database, unsaved)
-        return found
+        wanted = list(dict.fromkeys(pairs))
+        found = {texts: _verdict(*stored) for texts, stored in self.cache.read(wanted).items()}
+        unsaved: dict[Texts, Verdict] = {}
+        for texts, verdict in self._judge([texts for texts in wanted if texts not in found], progress):
+            found[texts] = unsaved[texts] = verdict
+            if len(unsaved) == _SAVED_AT_ONCE:
+                self.cache.write(unsaved)
+                unsaved.clear()
+        self.cache.write(unsaved)
+        return {texts: found[texts] for texts in wanted}
 
     def _judge(self, pairs: list[Texts], progress: bool) -> Iterator[tuple[Texts, Verdict]]:
         if not pairs:
@@ -80,33 +69,9 @@ class Scorer:
             self.judged += 1
             yield texts, _verdict(record["error_probability"], record["spans"])
 
-    def _connect(self) -> sqlite3.Connection:
-        """A cache that cannot be used costs time and nothing else."""
-        table = "CREATE TABLE IF NOT EXISTS scores (key BLOB PRIMARY KEY, verdict TEXT) WITHOUT ROWID"
-        if self._file:
-            try:
-                self._file.parent.mkdir(parents=True, exist_ok=True)
-                return sqlite3.connect(self._file, timeout=60).execute(table).connection
-            except (OSError, sqlite3.Error) as error:
-                _log.warning(
-                    "%s: cannot be used as a cache (%s), so every string is judged anew.", self._file, error
-                )
-                self._file = None
-        return sqlite3.connect(":memory:").execute(table).connection
-
 
 def _verdict(probability: float, spans: Sequence[Span]) -> Verdict:
     return Verdict(probability, tuple(spans))
-
-
-def _save(database: sqlite3.Connection, rows: list[tuple[bytes, str]]) -> None:
-    with contextlib.suppress(sqlite3.OperationalError), database:
-        database.executemany("INSERT OR REPLACE INTO scores VALUES (?, ?)", rows)
-    rows.clear()
-
-
-def _key(texts: Texts) -> bytes:
-    return hashlib.blake2b(json.dumps(texts).encode(), digest_size=16).digest()
 
 
 def _fingerprint(model: str) -> str:
