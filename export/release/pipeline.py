@@ -67,7 +67,7 @@ def push(
                 places = (folder / data_files.IN_A_RUN, _data_files_of(Path(served.name)))
                 unseen = _unseen(given, known) if given else _found(kind, places, known)
                 if unseen:
-                    _evaluate(kind.client(served), live, unseen, tolerance)
+                    _evaluate(kind.client(served), copy, live.model.settings, unseen, tolerance)
                 elif not force:
                     raise Refused(
                         f"there are no labelled rows that neither it nor {served.name} was trained on, so it "
@@ -90,7 +90,7 @@ def _served(base: Path) -> LocalModel | None:
     """Returns the highest version that loads: a broken one never took over."""
     for folder in reversed(locations.versions(base).values()):
         try:
-            return LocalModel(folder, in_int8=False)
+            return LocalModel(folder)
         except UserError as error:
             _log.warning("Passing over %s", error)
     return None
@@ -121,8 +121,10 @@ def _found(kind: Kind, places: Sequence[Path], known: np.ndarray) -> Labelled | 
     return _unseen(best, known) if best and len(best.without(known)) >= _LEAST_FOUND else None
 
 
-def _evaluate(served: Client, live: LiveModel, data: Labelled, tolerance: Tolerance) -> None:
-    metric, rows = comparison.compare(served, type(served)(live), data, live.model.settings, tolerance)
+def _evaluate(served: Client, new: Path, settings: object, data: Labelled, tolerance: Tolerance) -> None:
+    """Runs both exports as postedit serves them, so with their 8-bit encoders where they have one."""
+    with type(served)(LocalModel(new)) as client:
+        metric, rows = comparison.compare(served, client, data, settings, tolerance)
     print(comparison.as_table(rows, metric))
     if worse := [row.name for row in rows if row.worse]:
         raise Refused(

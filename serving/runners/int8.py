@@ -103,11 +103,15 @@ def load(session: tf.compat.v1.Session, graph: meta_graph_pb2.MetaGraphDef, expo
 
 
 def _replace_encoder(graph: meta_graph_pb2.MetaGraphDef, call: node_def_pb2.NodeDef) -> None:
-    for function in graph.graph_def.library.function:
-        if function.signature.name.startswith(_ENCODER_FUNCTION):
-            del function.node_def[:], function.signature.control_output[:]
-            function.control_ret.clear()
-            inputs = [argument.name for argument in function.signature.input_arg[:2]]
-            function.node_def.add(name="int8", op=call.op, input=inputs, attr=call.attr)
-            for number, result in enumerate(function.signature.output_arg):
-                function.ret[result.name] = f"int8:output:{number}"
+    functions = graph.graph_def.library.function
+    encoders = [function for function in functions if function.signature.name.startswith(_ENCODER_FUNCTION)]
+    # The encoder's own weights are not loaded, so a graph that was left as it is could not answer.
+    if not encoders:
+        raise ValueError("its graph has no function for the 8-bit encoder to replace.")
+    for function in encoders:
+        del function.node_def[:], function.signature.control_output[:]
+        function.control_ret.clear()
+        inputs = [argument.name for argument in function.signature.input_arg[:2]]
+        function.node_def.add(name="int8", op=call.op, input=inputs, attr=call.attr)
+        for number, result in enumerate(function.signature.output_arg):
+            function.ret[result.name] = f"int8:output:{number}"
