@@ -22,7 +22,7 @@ flags.DEFINE_string("model_config_file", None, "A models.config, in place of tho
 flags.DEFINE_string("host", "127.0.0.1", "The address to listen on. There is no login.", flag_values=FLAGS)
 flags.DEFINE_integer("port", 8500, "0 picks a free port.", 0, 65535, flag_values=FLAGS)
 flags.DEFINE_float(
-    "file_system_poll_wait_seconds", 1, "How often to look for versions.", 0.01, flag_values=FLAGS
+    "file_system_poll_wait_seconds", 1, "How often to look for versions; 0 for once.", 0, flag_values=FLAGS
 )
 flags.DEFINE_integer("rest_api_port", 0, "The port of the REST API; 0 for none.", 0, 65535, flag_values=FLAGS)
 flags.DEFINE_bool("enable_batching", False, "Merge the requests that wait.", flag_values=FLAGS)

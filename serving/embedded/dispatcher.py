@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import grpc
-import prometheus_client
 from tensorflow_serving.apis import get_model_metadata_pb2, get_model_status_pb2, model_pb2, status_pb2
 
+from serving.embedded.metrics import Metrics
 from serving.embedded.scheduler import Refusal, Scheduler, Task
 from serving.embedded.watcher import Watcher
 from serving.runners.local import BadRequest, LocalModel
@@ -19,7 +19,6 @@ INVALID = grpc.StatusCode.INVALID_ARGUMENT
 NOT_FOUND = grpc.StatusCode.NOT_FOUND
 # A larger request is converted on another thread, so that health checks and small requests need not wait.
 _SMALL_BYTES = 1 << 15
-_MICROSECONDS = [10 * 1.8**power for power in range(28)]
 
 Result = TypeVar("Result")
 
@@ -33,18 +32,7 @@ class Dispatcher:
 
     def __init__(self, watchers: Mapping[str, Watcher], scheduler: Scheduler) -> None:
         self.watchers, self._scheduler = watchers, scheduler
-        self.metrics = prometheus_client.CollectorRegistry()
-        # The names and labels are TF Serving's.
-        self._count = prometheus_client.Gauge(
-            ":tensorflow:serving:request_count", "Requests.", ["model_name", "status"], registry=self.metrics
-        )
-        self._latency = prometheus_client.Histogram(
-            ":tensorflow:serving:request_latency",
-            "Microseconds of a request.",
-            ["model_name", "API", "entrypoint"],
-            registry=self.metrics,
-            buckets=_MICROSECONDS,
-        )
+        self.metrics = Metrics()
 
     async def predict(
         self,
@@ -116,12 +104,12 @@ class Dispatcher:
         try:
             yield
             status = "OK"
-            self._latency.labels(name, "Predict", entrypoint).observe((time.perf_counter() - start) * 1e6)
+            self.metrics.time(name, entrypoint, time.perf_counter() - start)
         except Exception as error:
             status = error.code.name if isinstance(error, Refusal) else "INTERNAL"
             raise
         finally:
-            self._count.labels(name, status).inc()
+            self.metrics.count(name, status)
 
 
 def _version(spec: model_pb2.ModelSpec, watcher: Watcher) -> int | None:

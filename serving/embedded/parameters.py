@@ -1,6 +1,6 @@
 """TF Serving's files of batching and monitoring parameters.
 
-Its Python package lacks their message types, so the fields that this server reads are declared here.
+Its Python package lacks their message types, so their fields are declared here. Any other is a mistake.
 """
 
 import dataclasses
@@ -15,14 +15,25 @@ from configs.limits import MAX_BATCH_ROWS
 from corpora.files import read_lines
 
 METRICS_PATH = "/monitoring/prometheus/metrics"
-_NUMBERS = ("max_batch_size", "batch_timeout_micros", "num_batch_threads", "max_enqueued_batches")
 _MESSAGES = {
     "Number": {"value": "int64"},
     "Flag": {"value": "bool"},
-    "Batching": {**dict.fromkeys(_NUMBERS, "Number"), "enable_large_batch_splitting": "Flag"},
+    "Text": {"value": "string"},
+    "Batching": {
+        "max_batch_size": "Number",
+        "batch_timeout_micros": "Number",
+        "max_enqueued_batches": "Number",
+        "num_batch_threads": "Number",
+        "thread_pool_name": "Text",
+        "enable_large_batch_splitting": "Flag",
+        "max_execution_batch_size": "Number",
+        "allowed_batch_sizes": "int64",
+        "pad_variable_length_inputs": "bool",
+    },
     "Prometheus": {"enable": "bool", "path": "string"},
     "Monitoring": {"prometheus_config": "Prometheus"},
 }
+_REPEATED = {"allowed_batch_sizes"}
 # What `export.zoo` writes. A ranker's requests differ in width, which TF Serving merges only with padding.
 FOR_A_ZOO = f"""max_batch_size {{ value: {MAX_BATCH_ROWS} }}
 batch_timeout_micros {{ value: 1000 }}
@@ -64,10 +75,14 @@ def _parsed(path: Path, message: str) -> Any:
     for name, fields in _MESSAGES.items():
         declared = file.message_type.add(name=name)
         for number, (field, kind) in enumerate(fields.items(), start=1):
-            of_type = {"type_name": f".{kind}"} if kind in _MESSAGES else {"type": f"TYPE_{kind.upper()}"}
-            declared.field.add(name=field, number=number, **of_type)
+            added = declared.field.add(name=field, number=number)
+            added.label = added.LABEL_REPEATED if field in _REPEATED else added.LABEL_OPTIONAL
+            if kind in _MESSAGES:
+                added.type_name = f".{kind}"
+            else:
+                added.type = added.Type.Value(f"TYPE_{kind.upper()}")
     empty = message_factory.GetMessages([file])[message]()
     try:
-        return text_format.Parse("".join(read_lines(path, "utf-8")), empty, allow_unknown_field=True)
+        return text_format.Parse("".join(read_lines(path, "utf-8")), empty)
     except text_format.ParseError as error:
         raise UserError(f"{path}, line {error.GetLine()}: not TF Serving's text format: {error}") from error

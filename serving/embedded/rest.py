@@ -10,7 +10,6 @@ from typing import Any
 import grpc
 import numpy as np
 import orjson
-import prometheus_client
 from google.protobuf import json_format
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -47,7 +46,7 @@ def application(dispatcher: Dispatcher, most_bytes: int, metrics_path: str | Non
         return JSONResponse({"model_spec": answerer, "metadata": {"signature_def": signatures}})
 
     async def metrics(_: Request) -> Response:
-        return Response(prometheus_client.generate_latest(dispatcher.metrics), media_type="text/plain")
+        return Response(dispatcher.metrics.as_text(), media_type="text/plain")
 
     routes = [Route(metrics_path, metrics)] if metrics_path else []
     for path in _MODELS:

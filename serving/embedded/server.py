@@ -33,6 +33,7 @@ class Options:
     # 0 picks a free port. With no `rest_port`, there is no REST API.
     port: int = 0
     rest_port: int | None = None
+    # With 0, the base paths are read once.
     poll_seconds: float = 1.0
     max_message_mib: int = 32
     # More requests get RESOURCE_EXHAUSTED.
@@ -135,7 +136,8 @@ class Server:
 
     def _keep_polling(self) -> None:
         options, read_at = self._options, time.monotonic()
-        while not self._stopping.wait(min(options.poll_seconds, options.reread_seconds)):
+        pause = min(options.poll_seconds or math.inf, options.reread_seconds, threading.TIMEOUT_MAX)
+        while not self._stopping.wait(pause):
             if options.reread and time.monotonic() - read_at >= options.reread_seconds:
                 self._reconfigure(options.reread)
                 read_at = time.monotonic()

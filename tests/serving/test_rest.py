@@ -10,7 +10,6 @@ from pathlib import Path
 import httpx
 import numpy as np
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 import postedit
 from serving.embedded import parameters, rest
@@ -97,20 +96,24 @@ def test_a_bad_request_gets_its_status_and_a_message(http, path, body, status):
     assert (answer.status_code, list(answer.json())) == (status, ["error"])
 
 
-def test_metrics_count_requests_under_tf_servings_names(http, server, write):
-    def count():
-        text = http.get(f"http://{server.rest_address}/metrics").text
-        samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
-        return sum(
-            s.value
-            for s in samples
-            if s.name == ":tensorflow:serving:request_count"
-            and s.labels == {"model_name": "tagger", "status": "OK"}
-        )
+def test_metrics_count_requests_under_tf_servings_names_and_types(http, server, write):
+    def lines():
+        return http.get(f"http://{server.rest_address}/metrics").text.splitlines()
 
-    before = count()
+    def value(sample):
+        return sum(float(line.split()[-1]) for line in lines() if line.startswith(f"{sample} "))
+
+    samples = [
+        ':tensorflow:serving:request_count{model_name="tagger",status="OK"}',
+        ':tensorflow:serving:request_latency_count{API="predict",entrypoint="REST",model_name="tagger"}',
+        ':tensorflow:serving:request_latency_count{API="Predict",entrypoint="GRPC",model_name="tagger"}',
+    ]
+    before = np.array([value(sample) for sample in samples])
     http.post("/tagger:predict", json={"instances": [ROW]})
-    assert count() == before + 1
+    with postedit.load(f"grpc://{server.address}/tagger") as tagger:
+        tagger.tag(["a"], ["b"])
+    assert ([value(sample) for sample in samples] - before).tolist() == [2, 1, 1]
+    assert "# TYPE :tensorflow:serving:request_count counter" in lines()
     assert (
         parameters.read_metrics_path(write("a", "prometheus_config { enable: true }"))
         == parameters.METRICS_PATH
