@@ -1,6 +1,5 @@
 """What a RUN folder holds, and that no crash or mistake costs one."""
 
-import contextlib
 import dataclasses
 import json
 import random
@@ -210,12 +209,10 @@ def test_a_dev_set_loses_its_overlap_and_must_then_tell_something(unseen_file, c
 
 def test_what_is_held_out_has_an_error_even_where_errors_are_rare():
     rows = [Segment(str(i), f"source {i}", "a b", "a c" if i % 40 == 0 else "a b") for i in range(120)]
-    for seed in range(5):
-        with contextlib.suppress(postedit.UserError):
-            _, [dev] = prepare([read_corpus(EXAMPLE).having(rows)], [], TaggerConfig(seed=seed))
-            assert dev.gold_tags.any()
-            rows.append(rows[0])
-    assert len(rows) > 122
+    corpus = read_corpus(EXAMPLE).having(rows)
+    for seed in range(20):
+        _, [dev] = prepare([corpus], [], TaggerConfig(seed=seed))
+        assert dev.gold_tags.any(), seed
 
 
 def test_training_leaves_the_callers_random_state_alone(tmp_path):
