@@ -109,6 +109,7 @@ def test_the_package_holds_at_most_25_mb_of_a_shipped_tagger(name):
     assert 0 < sum(path.stat().st_size for path in locations.stored(name).iterdir()) <= 25e6
 
 
+@pytest.mark.full
 def test_the_shipped_tagger_finds_plain_errors():
     source = "The invoice must be paid within 30 days."
     right = "Die Rechnung muss innerhalb von 30 Tagen bezahlt werden."
@@ -125,6 +126,7 @@ def test_the_shipped_tagger_finds_plain_errors():
     assert min(record["hter"] for record in (copied, cut, unrelated)) > good["hter"] + 0.2
 
 
+@pytest.mark.full
 def test_the_demo_says_how_large_the_download_is(capsys):
     from postedit import demo
 
@@ -160,6 +162,7 @@ def test_the_small_ranker_keeps_its_accuracy(corpus, floor, real_data):
     assert judge_ranker(postedit.load("crowd"), sentences).scores()["accuracy"] > floor
 
 
+@pytest.mark.full
 def test_the_default_ranker_reads_the_source(command, cases):
     ranked = pd.read_csv(io.StringIO(command("rank", cases / "ranker/mistranslations.csv").out))
     assert ranked.truth[ranked.predicted_rank == 1].tolist() == ["good"] * 8

@@ -34,6 +34,7 @@ def printed(*words):
     return json.loads(done.stdout)
 
 
+@pytest.mark.full
 def test_two_workers_go_on_after_a_kill_and_end_with_equal_weights(on_loopback, tmp_path):
     training = ["trainers.vdagger", "--train", EXAMPLE, "--set", "iterations=2"]
     found = printed(*on_loopback, sys.executable, "-c", TWO_WORKERS, tmp_path, *training)
