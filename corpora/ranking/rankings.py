@@ -130,22 +130,25 @@ def worker_effects(trails: Trails, predictions: Sequence[Prediction]) -> pd.Data
         winner = first_with_same_text(sentence)[np.argmin(ranking.rank)]
         for version, worker in enumerate(sentence.worker):
             rows.append((worker, number, ranking.score[version], version == winner))
-    return effects(pd.DataFrame(rows, columns=["worker", "sentence", "score", "best"]))
+    versions = pd.DataFrame(rows, columns=["worker", "sentence", "score", "best"])
+    table = versions.groupby("worker").agg(versions=("best", "size"), best=("best", "sum"))
+    table.insert(0, "effect", effects(versions))
+    return table.drop("", errors="ignore").sort_values("effect", ascending=False, kind="stable").reset_index()
 
 
-def effects(versions: pd.DataFrame) -> pd.DataFrame:
+def effects(versions: pd.DataFrame) -> pd.Series:
     """Estimates how far each worker's versions score above the others of the same sentences.
 
     It is a ridge regression with a free level for each sentence, so a worker is not blamed for meeting
     strong rivals. The unit is that of `predicted_score`: the log-odds of winning a comparison.
 
     Args:
-        versions: the `worker`, `sentence` and `score` of each, and whether it is the `best`.
+        versions: the `worker`, `sentence` and `score` of each.
     """
     sentence = pd.factorize(versions["sentence"])[0]
-    table = versions.groupby("worker").agg(versions=("best", "size"), best=("best", "sum"))
+    worker, names = pd.factorize(versions["worker"], sort=True)
     rows = np.arange(len(versions))
-    design = scipy.sparse.csr_array((np.ones(len(rows)), (rows, table.index.get_indexer(versions["worker"]))))
+    design = scipy.sparse.csr_array((np.ones(len(rows)), (rows, worker)))
 
     def centred(values: np.ndarray) -> np.ndarray:
         return values - (np.bincount(sentence, values) / np.bincount(sentence))[sentence]
@@ -154,5 +157,5 @@ def effects(versions: pd.DataFrame) -> pd.DataFrame:
         design.shape, lambda own: centred(design @ own), lambda values: design.T @ centred(values)
     )
     scores = centred(versions["score"].to_numpy(np.float64))
-    table.insert(0, "effect", scipy.sparse.linalg.lsqr(operator, scores, _WORKER_PRIOR**0.5)[0].round(4))
-    return table.drop("", errors="ignore").sort_values("effect", ascending=False, kind="stable").reset_index()
+    fitted = scipy.sparse.linalg.lsqr(operator, scores, _WORKER_PRIOR**0.5)[0]
+    return pd.Series(fitted.round(4), index=names)

@@ -24,14 +24,19 @@ flags.DEFINE_string("host", "127.0.0.1", "The address to listen on.", flag_value
 flags.DEFINE_multi_string(
     "public_host", [], "A name or an address that others reach it under. Repeatable.", flag_values=FLAGS
 )
-flags.DEFINE_string("ranker", locations.SMALL_RANKER, f"A ranker: {command_line.MODEL}.", flag_values=FLAGS)
+flags.DEFINE_string(
+    "ranker",
+    None,
+    f"A ranker: {command_line.MODEL}; or none. Else {locations.DEFAULT_RANKER}, or none with --model none.",
+    flag_values=FLAGS,
+)
 settings.define(FLAGS)
 
 _GRACE_SECONDS = 5
 
 
 def main(*names: str) -> None:
-    from postedit.review import people
+    from postedit.review import people, ranker
     from postedit.review.app import application
     from postedit.review.background import Background
     from postedit.review.session import Session
@@ -39,7 +44,8 @@ def main(*names: str) -> None:
     from serving import listening
 
     project = settings.project(FLAGS, names)
-    for model in {project.model, FLAGS.ranker} - {"none"}:
+    ranker_name = ranker.chosen(FLAGS.ranker, project.model)
+    for model in {project.model, ranker_name} - {"none"}:
         if not locations.is_remote(model):
             locations.stored(model)
     own = "127.0.0.1" if FLAGS.host in ("0.0.0.0", "::") else FLAGS.host
@@ -50,7 +56,7 @@ def main(*names: str) -> None:
     ):
         with store.transaction() as database:
             token = people.invite(database, people.EDITOR, "editor")
-        session = Session(store, project, FLAGS.ranker)
+        session = Session(store, project, ranker_name)
         background = Background(session)
         background.start()
         logging.getLogger("postedit").info("The work is kept in %s. Open this address:", FLAGS.store)

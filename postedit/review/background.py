@@ -1,19 +1,16 @@
 """Reads the files, and then runs the tagger and the ranker, while the pages are already open."""
 
-import functools
 import logging
 import threading
 from collections.abc import Callable
 
 from configs.errors import UserError
-from corpora.ranking import rankings, trails
 from postedit.review import loading, store
+from postedit.review.ranker import Ranker
 from postedit.review.session import Session
-from serving.clients.ranker import RankerClient
 
 # Few enough that an editor's own text does not wait long for the tagger.
 _SCORED_AT_ONCE = 32
-_RANKED_AT_ONCE = 200
 # Submissions that come within this many seconds are ranked together.
 _PAUSE = 0.3
 _log = logging.getLogger("postedit")
@@ -26,10 +23,11 @@ class Background(threading.Thread):
 
     def run(self) -> None:
         session = self._session
+        rank = Ranker(session).step
         self._guarded(lambda: loading.load(session))
         session.activity = "Setting up the tagger"
         self._guarded(self._set_up_tagger)
-        jobs = [self._rank, self._score] if session.scorer else [self._rank]
+        jobs = [rank, self._score] if session.scorer else [rank]
         while not self._stopping.is_set():
             session.changed.clear()
             outcomes = {job: self._guarded(job) for job in jobs}
@@ -70,31 +68,4 @@ class Background(threading.Thread):
             for row, verdict in zip(rows, verdicts, strict=True):
                 if store.sentence(database, row["id"])["current"] == row["current"]:
                     session.add_verdict(database, row, verdict)
-        return True
-
-    @functools.cached_property
-    def _ranker(self) -> RankerClient:
-        from serving import opening
-
-        return opening.load(self._session.ranker, RankerClient)
-
-    def _rank(self) -> bool:
-        with self._session.store.transaction() as database:
-            query = "SELECT id, changes FROM sentences WHERE listed AND changes > ranked LIMIT ?"
-            changes = dict(map(tuple, database.execute(query, [_RANKED_AT_ONCE])))
-            frame = store.trails_of(database, list(changes))
-        if not changes:
-            return False
-        self._session.activity = "Ranking"
-        read = trails.from_frame(frame)
-        predictions = self._ranker.predict(read.sentences)
-        ranked, best = rankings.all_versions(read, predictions), rankings.best_versions(read, predictions)
-        with self._session.store.transaction() as database:
-            database.executemany(
-                "UPDATE versions SET predicted_rank = ?, predicted_score = ? WHERE id = ?",
-                zip(ranked.predicted_rank, ranked.predicted_score, ranked.translation_id, strict=True),
-            )
-            for number, confidence in zip(best.sentence_id, best.confidence, strict=True):
-                query = "UPDATE sentences SET ranked = ?, confidence = ? WHERE id = ?"
-                database.execute(query, [changes[number], confidence, number])
         return True

@@ -15,6 +15,7 @@ import pandas as pd
 from configs.errors import UserError
 from configs.limits import MAX_VERSIONS
 from corpora.files import check_writable
+from corpora.ranking.rules import wording
 from corpora.segments import Details, Plural, Segment
 from corpora.tables import review_store
 from postedit.review import schema
@@ -39,6 +40,7 @@ class Store:
         os.close(os.open(path, os.O_CREAT, 0o600))
         self._database = sqlite3.connect(path, timeout=60, check_same_thread=False, isolation_level=None)
         self._database.row_factory = Row
+        self._database.create_function("wording", 1, wording, deterministic=True)
         with review_store.refusing(path):
             self._database.execute("PRAGMA synchronous = FULL")
             schema.prepare(self._database, path)

@@ -1,98 +1,118 @@
 """The paper's task: rate a sentence's earlier versions, pick one, and edit it."""
 
-import time
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from configs.errors import UserError
-from postedit.reports.pages import marked_text
-from postedit.review import store
+from corpora.checks import length
+from postedit.reports.texts import marked_text
+from postedit.review import store, tasks
 from postedit.review.inputs import Number, Stars, Text, context_of, refuse_broken
 from postedit.review.session import Session
 from postedit.review.store import Database, Row
-
-ROUNDS = 4
-# For this long, nobody else is given a sentence that a worker has. A later submission still counts.
-_HELD_SECONDS = 15 * 60
 
 
 class Worker:
     """Nothing that is sent to a worker holds a name or a model's score."""
 
     def __init__(self, session: Session, name: str) -> None:
-        self._store, self._name = session.store, name
+        self._session, self._name = session, name
 
-    def task(self) -> dict[str, Any]:
-        """Returns the worker's open task, or else a new one. Its time starts now."""
-        with self._store.transaction() as database:
-            query = "SELECT count(*) FROM tasks WHERE worker = ? AND state = 'done'"
-            [done] = database.execute(query, [self._name]).fetchone()
-            if not (task := self._resumed(database) or self._new(database)):
-                return {"done": done, "task": None}
-            segment = store.segment_of(store.sentence(database, task["sentence"]))
-            versions = [
-                {
-                    "id": version["id"],
-                    "text": marked_text(version["text"], []),
-                    "is_own": self._is_own(version),
-                }
-                for version in store.versions(database, task["sentence"])
-                if version["text"].strip()
-            ]
-        shown = {"id": task["id"], "source": marked_text(segment.source, []), "versions": versions}
-        return {"done": done, "task": shown | context_of(segment)}
+    def task(self, resume: Number | None = None) -> dict[str, Any]:
+        """Returns the task that the worker holds, or else a new one.
+
+        Args:
+            resume: an earlier task to return to, even one that was skipped or sent.
+        """
+        with self._session.store.transaction() as database:
+            if resume is None:
+                sentence = tasks.next_sentence(database, self._name)
+            else:
+                sentence = tasks.own(database, self._name, resume)["sentence"]
+            shown = None
+            if sentence is not None:
+                shown = self._shown(database, tasks.take(database, self._name, sentence))
+            return {"done": tasks.done_by(database, self._name), "task": shown}
+
+    def has_task(self) -> bool:
+        """A page that waits asks this, which holds no sentence and starts no clock."""
+        with self._session.store.transaction() as database:
+            return tasks.next_sentence(database, self._name) is not None
 
     def submit(self, task: Number, ratings: dict[Number, Stars], parent: Number | None, text: Text) -> None:
-        """Sending a task again, as a page does when no answer came, changes nothing."""
-        with self._store.transaction() as database:
-            own = self._own(database, task)
-            if own["state"] == "done":
-                return
-            if own["state"] == "skipped":
-                raise UserError("Not saved: you skipped this sentence in another window.")
-            versions = {version["id"]: version for version in store.versions(database, own["sentence"])}
-            if not ratings.keys() <= versions.keys() or (parent is not None and parent not in versions):
+        """Sending a text again, as a page does when no answer came, adds nothing. Another text is added."""
+        with self._session.store.transaction() as database:
+            own = tasks.own(database, self._name, task)
+            versions = store.versions(database, own["sentence"])
+            if not {*ratings, parent} <= {None, *(version["id"] for version in versions)}:
                 raise UserError("Not saved: that is no version of this sentence.")
-            if any(self._is_own(versions[number]) for number in ratings):
-                raise UserError("Not saved: nobody rates their own version.")
-            refuse_broken(store.segment_of(store.sentence(database, own["sentence"])), text)
-            rows = [(number, self._name, stars) for number, stars in ratings.items()]
-            database.executemany("INSERT INTO ratings VALUES (?, ?, ?)", rows)
-            columns = {
-                "parent": parent,
-                "worker": self._name,
-                "seconds": max(time.time() - own["started"], 0),
-            }
-            store.add_version(database, own["sentence"], text, "worker", **columns)
-            database.execute("UPDATE tasks SET state = 'done' WHERE id = ?", [task])
+            self._rate(database, own["sentence"], versions, ratings)
+            sent = self._last_sent(versions)
+            if sent and sent["text"] == text:
+                return
+            self._refuse_unfit(store.sentence(database, own["sentence"]), text)
+            if sent and parent == sent["parent"]:
+                parent = sent["id"]
+            seconds = tasks.seconds_taken(own)
+            store.add_version(
+                database, own["sentence"], text, "worker", parent=parent, worker=self._name, seconds=seconds
+            )
+            tasks.finish(database, task)
 
     def skip(self, task: Number) -> None:
-        with self._store.transaction() as database:
-            if (own := self._own(database, task))["state"] == "open":
-                database.execute("UPDATE tasks SET state = 'skipped' WHERE id = ?", [task])
-                database.execute("UPDATE sentences SET rounds = rounds - 1 WHERE id = ?", [own["sentence"]])
+        with self._session.store.transaction() as database:
+            tasks.own(database, self._name, task)
+            tasks.skip(database, task)
+
+    def _rate(
+        self, database: Database, sentence: int, versions: Sequence[Row], ratings: Mapping[int, int]
+    ) -> None:
+        """A text is shown once, and its rating holds for every copy that someone else made."""
+        rated = [version for version in versions if version["id"] in ratings]
+        if any(map(self._is_own, rated)):
+            raise UserError("Not saved: nobody rates their own version.")
+        of_text = {version["text"]: ratings[version["id"]] for version in rated}
+        stars = {
+            version["id"]: of_text[version["text"]]
+            for version in versions
+            if version["text"] in of_text and not self._is_own(version)
+        }
+        tasks.rate(database, self._name, sentence, stars)
+
+    def _refuse_unfit(self, sentence: Row, text: str) -> None:
+        if not text.strip():
+            raise UserError("Not saved: the translation is empty. Write one, or skip the sentence.")
+        refuse_broken(store.segment_of(sentence), text)
+        for fault in length.faults(store.segment_of(sentence, text)):
+            raise UserError(f"Not saved: the translation {fault}.")
 
     def _is_own(self, version: Row) -> bool:
         return version["worker"] == self._name
 
-    def _own(self, database: Database, task: int) -> Row:
-        query = "SELECT * FROM tasks WHERE id = ? AND worker = ?"
-        if not (found := database.execute(query, [task, self._name]).fetchone()):
-            raise UserError("That is no task of yours. Reload the page.")
-        return found
+    def _last_sent(self, versions: Sequence[Row]) -> Row | None:
+        sent = [version for version in versions if self._is_own(version) and version["origin"] == "worker"]
+        return sent[-1] if sent else None
 
-    def _resumed(self, database: Database) -> Row | None:
-        query = "UPDATE tasks SET started = ? WHERE worker = ? AND state = 'open' RETURNING *"
-        return next(iter(database.execute(query, [time.time(), self._name]).fetchall()), None)
-
-    def _new(self, database: Database) -> Row | None:
-        query = f"""
-            SELECT id FROM sentences s WHERE listed AND state = 'open' AND rounds < {ROUNDS} AND NOT EXISTS (
-                SELECT 1 FROM tasks t
-                WHERE t.sentence = s.id AND (worker = ? OR t.state = 'open' AND started > ?)
-            ) ORDER BY priority DESC, id LIMIT 1"""
-        now = time.time()
-        if not (found := database.execute(query, [self._name, now - _HELD_SECONDS]).fetchone()):
-            return None
-        database.execute("UPDATE sentences SET rounds = rounds + 1 WHERE id = ?", [found["id"]])
-        query = "INSERT INTO tasks (sentence, worker, started) VALUES (?, ?, ?) RETURNING *"
-        return database.execute(query, [found["id"], self._name, now]).fetchall()[0]
+    def _shown(self, database: Database, task: Row) -> dict[str, Any]:
+        segment = store.segment_of(store.sentence(database, task["sentence"]))
+        versions = store.versions(database, task["sentence"])
+        stars = tasks.ratings_by(database, self._name, task["sentence"])
+        earliest: dict[str, Row] = {}
+        for version in versions:
+            if version["text"].strip():
+                earliest.setdefault(version["text"], version)
+        sent, formats = self._last_sent(versions), segment.details.formats
+        return context_of(segment) | {
+            "id": task["id"],
+            "source": marked_text(segment.source, formats=formats),
+            "sent": sent["text"] if sent else None,
+            "versions": [
+                {
+                    "id": version["id"],
+                    "text": marked_text(text, formats=formats),
+                    "is_own": self._is_own(version),
+                    "stars": stars.get(version["id"]),
+                }
+                for text, version in earliest.items()
+            ],
+        }

@@ -1,56 +1,110 @@
 import { byId, element, paragraph } from "../../reports/templates/text.js";
 import { button, context } from "./app.js";
 
+const POLL_MILLISECONDS = 3000;
+
 export function showSource(string) {
   const lines = [string.language && `Into ${languageName(string.language)}`, string.note].filter(Boolean);
   const notes = lines.map((line) => element("p", "faint", line));
-  byId("source").replaceChildren(paragraph(string.source, "prompt"), ...notes, ...context(string));
+  byId("source").replaceChildren(paragraph(string.source, "prompt"));
+  byId("about").replaceChildren(...notes, ...context(string));
 }
 
-function languageName(code) {
+export function languageName(code) {
   try {
-    return new Intl.DisplayNames("en", { type: "language" }).of(code);
+    return new Intl.DisplayNames("en", { type: "language" }).of(code.replaceAll("_", "-"));
   } catch {
     return code;
   }
 }
 
+// Shows the work, or else the paragraph "none" or "offline".
+export function showOnly(id) {
+  for (const part of ["work", "none", "offline"]) byId(part).hidden = part !== id;
+}
+
+// Runs `action` in a few seconds, unless another takes its place first.
+let pollTimer;
+export function poll(action) {
+  clearTimeout(pollTimer);
+  if (action) pollTimer = setTimeout(action, POLL_MILLISECONDS);
+}
+
+// Says on a button that its request is under way.
+export async function whileWaiting(pressed, request) {
+  pressed.setAttribute("aria-busy", "true");
+  try {
+    return await request;
+  } finally {
+    pressed.removeAttribute("aria-busy");
+  }
+}
+
 // Texts that each get a number from 1 to `most`. A digit key numbers the chosen one, and moves on.
-export function numbering(versions, most, label, language) {
+// `given` maps the versions that have a number already to that number.
+export function numbering(versions, { most, label, language, given, changed }) {
   const numbers = new Map();
   let chosen = 0;
-  const rows = versions.map((version, place) => {
-    const options = Array.from({ length: version.is_own ? 0 : most }, (_, i) =>
-      button(`${i + 1}`, () => give(place, i + 1)),
-    );
-    options.forEach((option, i) => option.setAttribute("aria-label", `${label} ${i + 1}`));
-    const text = Object.assign(paragraph(version.text), { lang: language });
-    const row = element(
-      "div",
-      "choice",
-      text,
-      element("div", "buttons", version.is_own ? element("span", "faint", "Your own") : "", ...options),
-    );
-    return { row, options };
+  const options = versions.map((version, place) => {
+    const count = version.is_own ? 0 : most;
+    return Array.from({ length: count }, (_, index) => option(place, index + 1));
   });
-  function choose(place) {
+  const rows = versions.map((version, place) => {
+    const text = Object.assign(paragraph(version.text), { lang: language });
+    const own = version.is_own ? element("span", "faint", "Your own") : "";
+    return element("div", "choice", text, element("div", "buttons", own, ...options[place]));
+  });
+
+  function option(place, number) {
+    const made = button(`${number}`, () => {
+      give(place, number);
+      // Enter must go on to the next step, and not press this button again.
+      made.blur();
+    });
+    made.setAttribute("aria-label", `${label} ${number}`);
+    return made;
+  }
+
+  function highlight(place) {
     chosen = Math.max(0, Math.min(place, rows.length - 1));
-    rows.forEach(({ row }, i) => row.classList.toggle("chosen", i === chosen));
+    for (const [index, row] of rows.entries()) row.classList.toggle("chosen", index === chosen);
   }
-  function give(place, number) {
-    if (!rows[place]?.options[number - 1]) return;
+
+  function choose(place) {
+    highlight(place);
+    rows[chosen]?.scrollIntoView({ block: "nearest" });
+  }
+
+  function mark(place, number) {
+    if (!options[place]?.[number - 1]) return false;
     numbers.set(versions[place].id, number);
-    rows[place].options.forEach((option, i) => option.setAttribute("aria-pressed", i + 1 === number));
-    choose(place + 1);
+    for (const [index, one] of options[place].entries())
+      one.setAttribute("aria-pressed", index + 1 === number);
+    return true;
   }
-  choose(0);
-  byId("versions").replaceChildren(...rows.map(({ row }) => row));
+
+  function give(place, number) {
+    if (!mark(place, number)) return;
+    choose(place + 1);
+    changed();
+  }
+
+  const firstMissing = () => versions.findIndex((version) => !version.is_own && !numbers.has(version.id));
+  for (const [place, version] of versions.entries()) mark(place, given[version.id]);
+  highlight(firstMissing());
+  byId("versions").replaceChildren(...rows);
   return {
-    rows: rows.map(({ row }) => row),
-    give,
+    rows,
+    give: (number) => give(chosen, number),
     chosen: () => chosen,
     move: (step) => choose(chosen + step),
-    isComplete: () => versions.every((version) => version.is_own || numbers.has(version.id)),
     numbers: () => Object.fromEntries(numbers),
+    // Takes the person to a text that has no number yet, and tells them why.
+    requireAll(message) {
+      if (firstMissing() < 0) return;
+      document.activeElement.blur();
+      choose(firstMissing());
+      throw new Error(message);
+    },
   };
 }

@@ -78,7 +78,8 @@ def test_workers_and_an_expert_collect_what_a_ranker_learns_from(app, page, cata
         s for s in read_corpus(EXAMPLE).segments if s.translation != s.post_edit and '"' not in str(s)
     ]
     edits = {s.source: s.post_edit for s in segments if not set("{%<") & set(s.source + s.post_edit)}
-    app.start(catalogue(*[(s.source, s.translation) for s in segments if s.source in edits][:12]))
+    entries = [(s.source, s.translation) for s in segments if s.source in edits]
+    app.start(catalogue(*entries[:12]), "--ranker=crowd")
     links = {}
     page.goto(f"{app.link}people")
     for name, role in (("worker-1", "worker"), ("expert-1", "expert")):
@@ -116,9 +117,9 @@ def test_workers_and_an_expert_collect_what_a_ranker_learns_from(app, page, cata
         press(page, "Enter")
     expect(page.locator("#count")).to_contain_text("10 ranked")
     page.click("text=Progress")
-    expect(page.locator(".best")).to_have_count(12)
+    expect(page.locator(".best")).to_have_count(10)
     expect(page.locator("#workers")).to_contain_text("worker-1")
-    expect(page.get_by_text("by the expert", exact=True)).to_have_count(10)
+    expect(page.get_by_text("by the expert expert-1", exact=True)).to_have_count(10)
 
     store = tmp_path / "postedit-review.sqlite"
     sentences = read_trails(store).sentences
