@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Sequence
 from corpora.corrections.records import Cause, Correction, Refusal
 from corpora.segments import Segment
 
+CHANGED = Refusal(Cause.CHANGED, "its translation has changed in the file since")
+
 
 def folded(text: str) -> str:
     """Evens out what a table may change on its travels: the form of accents, and line ends."""

@@ -1,65 +1,99 @@
-"""Reads the corrections that a review table, or a ranking, holds for one localisation file."""
+"""Reads what the rows of a review table, or of a ranking, ask for."""
 
 import collections
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import tables
-from corpora.corrections.correcting import Correction
-from corpora.tables.table import Table
+from corpora.corrections.matching import folded
+from corpora.corrections.records import Correction
+from corpora.tables import mangling
+from corpora.tables.cells import VERDICTS
+from corpora.tables.table import Table, cell_text
 
 
-def read_corrections(review: Path, file: Path, reading: Reading) -> list[Correction]:
+class Row(NamedTuple):
+    # As the table names it, or empty.
+    file: str
+    # Its text is empty if the row has only a verdict.
+    correction: Correction
+    # Whether it says that the translation is right as it stands.
+    accepts: bool = False
+    # The cell that lists its findings, if the table has one.
+    findings: str | None = None
+    reason: str = ""
+    # Why it cannot be used.
+    problem: str = ""
+
+
+def read_rows(review: Path, reading: Reading) -> tuple[list[Row], set[str]]:
+    """Returns the rows that were filled in, and every file that the table names."""
     table = tables.read_table(review, ["source"], reading)
     if table.has("predicted_rank"):
-        found = list(_winners(table, _rows_of(table, "document_id", file)))
-    elif table.has("post_edit") and table.has("id"):
-        found = list(_post_edits(table, _rows_of(table, "file", file)))
-    else:
-        raise UserError(
-            f"{review}: has neither id and post_edit, nor predicted_rank. Give a review or a ranking."
+        # A ranking's documents need not be files at all, as Weblate's are not.
+        names = table.names("document_id")
+        if len(set(names)) == 1 and not Path(names[0]).suffix:
+            names = [""] * len(names)
+        return list(_winners(table, names)), set(names)
+    if table.has("id") and (table.has("post_edit") or table.has("verdict")):
+        names = table.names("file")
+        return list(_reviewed(table, names)), set(names)
+    raise UserError(
+        f"{review}: has neither id and post_edit, nor predicted_rank. Give a review or a ranking."
+    )
+
+
+def _reviewed(table: Table, files: list[str]) -> Iterator[Row]:
+    ids, sources, translations = map(table.column, ("id", "source", "translation"))
+    findings, reasons = table.column("findings"), table.column("reason")
+    verdicts, lines = table.names("verdict"), table.names("line")
+    for row, cell in enumerate(table.values("post_edit")):
+        text = cell_text(cell) if cell_text(cell).strip() else ""
+        verdict = verdicts[row].lower()
+        is_right = VERDICTS.get(verdict) == 0
+        is_unchanged = not text or folded(text) == folded(translations[row])
+        problem = "" if is_unchanged else _mangled(cell, sources[row], is_right)
+        if not text and verdict and verdict not in VERDICTS:
+            problem = f"its verdict is {verdicts[row]!r}; write right or wrong"
+        if not (text or is_right or problem):
+            continue
+        line = int(lines[row]) if lines[row].isdecimal() and len(lines[row]) < 10 else 0
+        overrules = is_right and not is_unchanged
+        correction = Correction(
+            table.place(row), ids[row], sources[row], [translations[row]], text, overrules, line
         )
-    if not found:
-        raise UserError(f"{review}: has no correction for {file}. Fill some post_edit cells.")
-    return found
+        shown = findings[row] if table.has("findings") else None
+        yield Row(files[row], correction, is_right and is_unchanged, shown, reasons[row].strip(), problem)
 
 
-def _rows_of(table: Table, column: str, file: Path) -> Sequence[int]:
-    """A table of many files names each as it was given then, from whichever folder."""
-    names = table.names(column)
-    parts = file.resolve().parts
-
-    def is_this_file(name: str) -> bool:
-        own = tuple(part for part in Path(name).parts if part != "..")
-        return not own or Path(name).resolve() == file.resolve() or parts[-len(own) :] == own
-
-    matching = {name for name in set(names) if is_this_file(name)}
-    # A ranking's documents need not be files at all, as Weblate's are not.
-    if not matching and len(set(names)) == 1 and not Path(names[0]).suffix:
-        return range(len(names))
-    return [row for row, name in enumerate(names) if name in matching]
-
-
-def _post_edits(table: Table, rows: Sequence[int]) -> Iterator[Correction]:
-    ids, sources, translations, post_edits = map(table.column, ("id", "source", "translation", "post_edit"))
-    for row in rows:
-        if post_edits[row].strip():
-            yield Correction(table.place(row), ids[row], sources[row], [translations[row]], post_edits[row])
-
-
-def _winners(table: Table, rows: Sequence[int]) -> Iterator[Correction]:
+def _winners(table: Table, files: list[str]) -> Iterator[Row]:
     """The file must still hold the version that was current, or else one that took part."""
-    sentences = collections.defaultdict(list)
     names, units, ranks, current = map(table.names, ("sentence_id", "unit", "predicted_rank", "is_current"))
     sources, texts, runners_up = map(table.column, ("source", "text", "runner_up"))
-    for row in rows:
-        sentences[names[row]].append(row)
-    for name, own in sentences.items():
+    cells = table.values("text")
+    sentences = collections.defaultdict(list)
+    for row, key in enumerate(zip(files, names, strict=True)):
+        sentences[key].append(row)
+    for (file, name), own in sentences.items():
         seen = [texts[row] for row in own if current[row].lower() == "true"]
         seen = seen or ["", *(text for row in own for text in (texts[row], runners_up[row]))]
         source = next(filter(str.strip, (sources[row] for row in own)), "")
         for row in own:
             if ranks[row] == "1":
-                yield Correction(table.place(row), units[row] or name, source, seen, texts[row])
+                correction = Correction(table.place(row), units[row] or name, source, seen, texts[row])
+                yield Row(file, correction, problem=_mangled(cells[row], source, is_right=False))
+
+
+def _mangled(cell: Any, source: str, is_right: bool) -> str:
+    """What merely looks mangled may be meant, and then the row is marked right."""
+    if kind := mangling.typed_as(cell):
+        return f"its cell holds {kind} and no text; format the cell as text, and type it again"
+    if not is_right and (kind := mangling.looks_like(cell, source)):
+        return (
+            f"a spreadsheet seems to have turned it into {kind}, {cell!r}; format the cell as text and type "
+            "it again, or mark the row right"
+        )
+    return ""

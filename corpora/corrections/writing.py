@@ -1,7 +1,7 @@
 """The one way by which a correction gets into a file: `plan` what it would become, and `write` that."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
 from corpora.corrections import texts
-from corpora.corrections.matching import Strings, holds
+from corpora.corrections.matching import CHANGED, Strings, holds
 from corpora.corrections.records import Cause, Correction, Refusal, Result
 from corpora.corrections.verifying import verified
 from corpora.files import check_size, locked, replacing
@@ -18,26 +18,26 @@ from corpora.segments import Catalogue, Segment
 
 class Plan(NamedTuple):
     path: Path
-    # The file's content as it was read, and as it is to be.
-    before: bytes
-    content: bytes
+    # The digest of each file that was read: this one, and those with its sources.
+    basis: Mapping[Path, str]
+    # None if the file is to stay as it is.
+    content: bytes | None
     # One for each correction, in their order.
     results: Sequence[Result]
 
     @property
     def digest(self) -> str:
         """Two plans with one digest make the same change to the same content."""
-        both = hashlib.sha256(self.before).digest() + hashlib.sha256(self.content).digest()
-        return hashlib.sha256(both).hexdigest()
+        return hashlib.sha256("".join(self.basis.values()).encode() + (self.content or b"")).hexdigest()
 
 
 def plan(path: Path, reading: Reading, corrections: Iterable[Correction]) -> Plan:
     """Writes nothing. If the file cannot be read, each correction is refused with that cause."""
     corrections = list(corrections)
     try:
-        return _planned(*_read(path, reading), reading, corrections)
+        return _planned(*read(path, reading), reading, corrections)
     except (UserError, OSError) as error:
-        return Plan(path, b"", b"", [Result(one).refused(Cause.FILE, _reason(error)) for one in corrections])
+        return Plan(path, {}, None, [Result(one, refusal=file_refusal(error)) for one in corrections])
 
 
 def write(planned: Plan) -> Sequence[Result]:
@@ -46,20 +46,20 @@ def write(planned: Plan) -> Sequence[Result]:
         return planned.results
     try:
         with locked(planned.path):
-            if planned.path.read_bytes() != planned.before:
+            if _digests(planned.basis) != planned.basis:
                 raise UserError("the file changed while it was being corrected; try again")
-            if planned.content != planned.before:
+            if planned.content is not None:
                 with replacing(planned.path) as scratch:
                     scratch.write_bytes(planned.content)
     except (UserError, OSError) as error:
-        return [one if one.refusal else one.refused(Cause.FILE, _reason(error)) for one in planned.results]
+        return [one if one.refusal else one.refused(*file_refusal(error)) for one in planned.results]
     return planned.results
 
 
 def refusal(path: Path, reading: Reading, correction: Correction) -> Refusal | None:
     """Says why a correction could not be written, even once the other forms of its plural have theirs."""
     try:
-        before, catalogue = _read(path, reading)
+        basis, catalogue = read(path, reading)
         number = Strings(catalogue.segments).find(correction)
         if isinstance(number, Refusal):
             return number
@@ -67,56 +67,72 @@ def refusal(path: Path, reading: Reading, correction: Correction) -> Refusal | N
             Correction("", form.id, form.source, [""], correction.text, True, form.details.line)
             for form in _empty_forms_beside(catalogue.segments, number)
         ]
-        return _planned(before, catalogue, reading, [correction, *beside]).results[0].refusal
+        return _planned(basis, catalogue, reading, [correction, *beside]).results[0].refusal
     except (UserError, OSError) as error:
-        return Refusal(Cause.FILE, _reason(error))
+        return file_refusal(error)
 
 
-def _read(path: Path, reading: Reading) -> tuple[bytes, Catalogue]:
+def read(path: Path, reading: Reading) -> tuple[dict[Path, str], Catalogue]:
+    """Returns a plan's basis, and the file's strings."""
     if not localisation.format_of(path):
         raise UserError(f"{path}: is no localisation file, and only those are corrected.")
     check_size(path)
-    return path.read_bytes(), localisation.read(path, reading)
+    pairing = localisation.pairing(path, reading)
+    basis = _digests([path, *(pairing.sources if pairing else ())])
+    catalogue = localisation.read(path, reading)
+    if catalogue.flaws and not catalogue.segments:
+        raise UserError(f"{path}, line {catalogue.flaws[0].line}: {catalogue.flaws[0].message}")
+    return basis, catalogue
+
+
+def _digests(paths: Iterable[Path]) -> dict[Path, str]:
+    return {path: hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
 
 
 def _planned(
-    before: bytes, catalogue: Catalogue, reading: Reading, corrections: Sequence[Correction]
+    basis: Mapping[Path, str], catalogue: Catalogue, reading: Reading, corrections: Sequence[Correction]
 ) -> Plan:
     strings = Strings(catalogue.segments)
-    chosen: dict[int, str] = {}
-    judged = [_judged(strings, correction, chosen) for correction in corrections]
-    new = {number: chosen[number] for number, result in judged if result.changes}
+    judged = [_judged(strings, correction) for correction in corrections]
+    new: dict[int, str] = {}
+    for number, text, result in judged:
+        if result.before and not result.refusal and text != result.before.translation:
+            new.setdefault(number, text)
+    # A draft's own text confirms it, unless another row corrects it.
+    for number, text, result in judged:
+        if result.before and not result.refusal and result.before.draft:
+            new.setdefault(number, text)
     content, after, refused = verified(catalogue, reading, new)
-    results = []
-    for number, result in judged:
+    results, counted = [], set()
+    for number, text, result in judged:
         if result.refusal:
             results.append(result)
-        elif number in refused:
+        elif number in refused and text == new[number]:
             results.append(result.refused(Cause.TEXT, refused[number]))
+        elif number not in after or after[number].translation != text:
+            results.append(result.refused(Cause.CHANGED, "another row gives this string another text"))
         else:
             old, own = strings.segments[number], after[number]
-            changes = result.changes and (own.translation, own.draft) != (old.translation, old.draft)
+            changes = number not in counted and (text, own.draft) != (old.translation, old.draft)
+            counted.add(number)
             results.append(result._replace(after=own, changes=changes))
-    return Plan(catalogue.path, before, before if content is None else content, results)
+    is_changed = any(result.changes for result in results)
+    return Plan(catalogue.path, basis, content if is_changed else None, results)
 
 
-def _judged(strings: Strings, correction: Correction, chosen: dict[int, str]) -> tuple[int, Result]:
-    """Returns the place of a correction's string and what can be told without writing. Adds to `chosen`."""
+def _judged(strings: Strings, correction: Correction) -> tuple[int, str, Result]:
+    """Returns the place of a correction's string, its fitted text, and what can be told without writing."""
     number = strings.find(correction)
     if isinstance(number, Refusal):
-        return -1, Result(correction, refusal=number)
+        return -1, "", Result(correction, refusal=number)
     segment = strings.segments[number]
-    result, text = Result(correction, segment), texts.fitted(segment, correction.text)
+    text = texts.fitted(segment, correction.text)
     if not holds(segment, [*correction.seen, text]):
-        return number, result.refused(Cause.CHANGED, "its translation has changed in the file since")
-    if chosen.get(number, text) != text:
-        return number, result.refused(Cause.CHANGED, "an earlier row gives it another text")
+        return number, text, Result(correction, segment, CHANGED)
     if objection := texts.objection(segment, text, correction.overrules):
-        return number, result.refused(*objection)
-    changes = number not in chosen and (text != segment.translation or segment.draft)
-    chosen[number] = text
+        return number, text, Result(correction, segment, objection)
     overruled = texts.faults(segment, text) if correction.overrules else ()
-    return number, result._replace(changes=changes, overruled=overruled)
+    return number, text, Result(correction, segment, overruled=overruled)
 
 
 def _empty_forms_beside(segments: Sequence[Segment], number: int) -> Iterator[Segment]:
@@ -131,5 +147,6 @@ def _empty_forms_beside(segments: Sequence[Segment], number: int) -> Iterator[Se
             other += step
 
 
-def _reason(error: Exception) -> str:
-    return error.strerror or str(error) if isinstance(error, OSError) else str(error).rstrip(".")
+def file_refusal(error: UserError | OSError) -> Refusal:
+    message = error.strerror if isinstance(error, OSError) else None
+    return Refusal(Cause.FILE, message or str(error).rstrip("."))

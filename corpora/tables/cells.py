@@ -1,4 +1,4 @@
-"""Reads numbers and times from a table's text cells, in the spellings that people use."""
+"""Reads numbers, times and verdicts from a table's text cells, in the spellings that people use."""
 
 import re
 import unicodedata
@@ -10,6 +10,11 @@ import pandas as pd
 from configs.errors import UserError
 from corpora.tables.table import Table
 
+# The words for a verdict, each with the chance that the translation is wrong.
+VERDICTS = {
+    **dict.fromkeys(("right", "correct", "ok", "good", "pass", "not"), 0.0),
+    **dict.fromkeys(("wrong", "incorrect", "error", "bad", "fail", "err"), 1.0),
+}
 _UNKNOWN = {"", "-", "na", "n/a", "#n/a", "nan", "null", "none"}
 _PLAIN = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?")
 # Reads as a decimal comma and as a thousands separator alike.

@@ -39,12 +39,16 @@ class Table:
 
     def column(self, column: str) -> list[str]:
         """Returns a column as text, by its documented name; a column that is absent is all empty."""
+        return list(map(cell_text, self.values(column)))
+
+    def values(self, column: str) -> list[Any]:
+        """Returns a column's cells with the types that its file gives them."""
         column = self.renamed.get(column, column)
         if (count := self._names.count(column)) > 1:
             raise UserError(f"{self.name}: {count} columns are called {column!r}. Keep one.")
         if not count:
             return [""] * len(self.frame)
-        return list(map(cell_text, self._cells[:, self._names.index(column)].tolist()))
+        return self._cells[:, self._names.index(column)].tolist()
 
     # pandas takes longer to find a column than a small table takes to read.
 

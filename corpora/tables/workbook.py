@@ -14,6 +14,7 @@ from corpora.tables.table import MAX_TITLE_ROWS, Row, Table
 MAX_UNPACKED_BYTES = 2**30
 _SHEET_ROWS, _CELL_CHARACTERS = 1_048_576, 32_767
 _WIDEST = 50
+_TEXT_FORMAT = "@"
 # A workbook spells these as _xHHHH_: what XML cannot hold, and text that looks like such a spelling.
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _ESCAPED = re.compile("_x(00[01][0-9A-F]|005F|D[89A-F][0-9A-F]{2}|FFF[EF])_", re.IGNORECASE)
@@ -57,7 +58,10 @@ def _sheets(path: Path) -> Iterator[list[Row]]:
 
 
 def write(rows: Iterable[Sequence[Any]], stream: BinaryIO, name: str) -> None:
-    """The header stays in view and has filters, and long text wraps."""
+    """The header stays in view and has filters, and long text wraps.
+
+    Text and empty cells are formatted as text, so that what is typed there stays as it is typed.
+    """
     import openpyxl
 
     escaped = [
@@ -70,13 +74,17 @@ def write(rows: Iterable[Sequence[Any]], stream: BinaryIO, name: str) -> None:
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
     letters = [openpyxl.utils.get_column_letter(number + 1) for number in range(len(sizes))]
-    for letter, size in zip(letters, sizes, strict=True):
+    for letter, size, column in zip(letters, sizes, zip(*escaped, strict=True), strict=True):
         sheet.column_dimensions[letter].width = min(size + 4, _WIDEST)
+        if all(value is None or isinstance(value, str) for value in column):
+            sheet.column_dimensions[letter].number_format = _TEXT_FORMAT
     sheet.freeze_panes, sheet.auto_filter.ref = "A2", f"A1:{letters[-1]}{len(escaped)}"
     wrapped = openpyxl.styles.Alignment(wrap_text=True)
     for row in escaped:
         cells = [openpyxl.cell.WriteOnlyCell(sheet, value) for value in row]
         for cell, value in zip(cells, row, strict=True):
+            if value is None or isinstance(value, str):
+                cell.number_format = _TEXT_FORMAT
             if isinstance(value, str):
                 cell.data_type = "s"  # Not a formula or an error code, whatever it starts with.
                 if len(value) > _WIDEST:

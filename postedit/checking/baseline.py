@@ -81,9 +81,13 @@ class Baseline:
 
     def accept(self, findings: Iterable[Finding], reason: str = "") -> int:
         """Accepts these faults and no others. Returns how many of them were not accepted before."""
+        return self.accept_each((finding, reason) for finding in findings)
+
+    def accept_each(self, findings_and_reasons: Iterable[tuple[Finding, str]]) -> int:
         added = 0
         with self._changing() as entries:
-            for entry in map(self._entry, findings):
+            for finding, reason in findings_and_reasons:
+                entry = self._entry(finding)
                 is_new = not any(one in entries for one in _covering(entry))
                 added += is_new
                 if is_new or reason:

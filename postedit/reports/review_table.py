@@ -1,13 +1,16 @@
 """The table that an editor fills in. Writing it again keeps what they have typed."""
 
+import collections
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from configs.errors import UserError
 from corpora import tables
+from corpora.corrections.matching import folded
 from corpora.segments import Reviewed, Segment, Tagged
 from corpora.tables.table import canonical, cell_text
+from postedit.checking.verdicts import shown_in
 from postedit.reports import marks
 
 _TEXTS = ("id", "source", "translation")
@@ -24,42 +27,59 @@ _FINDINGS = (
     "spans",
     "note",
     "language",
+    "reason",
 )
-_FILLED_IN = ("post_edit", "verdict")
+_FILLED_IN = ("post_edit", "verdict", "reason")
 
 Row = dict[str, Any]
+_Waiting = dict[tuple[str, ...], collections.deque[int]]
 
 
 class Earlier:
-    """The cells that people filled in the table that is about to be replaced, their own columns included."""
+    """The cells that people filled in the table that is about to be replaced, their own columns included.
+
+    They go to the new row that shows the same string with the same texts. Any other row that was typed in
+    stays as it is, after the new ones.
+    """
 
     def __init__(self, path: Path) -> None:
-        self._rows, self.columns = _read(path)
-        self._unplaced = {id(row): row for row in self._rows if any(row.get(name) for name in self.columns)}
-        self._exact = {(row["file"], row["id"], row["source"], row["translation"]): row for row in self._rows}
-        # A row may have been renumbered, or its text translated again.
-        self._near = {
-            (row["file"], name, row[name], row["source"]): row
-            for row in self._unplaced.values()
-            for name in ("id", "translation")
-        }
+        rows, self.columns = _read(path)
+        self._keys = set(map(_key, rows))
+        self._unplaced = {number: row for number, row in enumerate(rows) if self._typed(row)}
+        self._by_key: _Waiting = collections.defaultdict(collections.deque)
+        self._by_texts: _Waiting = collections.defaultdict(collections.deque)
+        for number, row in self._unplaced.items():
+            self._by_key[_key(row)].append(number)
+            # The rows of a corpus with no ids are numbered, and a line that is added renumbers them.
+            if not row.get("file") and cell_text(row.get("id", "")).isdecimal():
+                self._by_texts[_key(row | {"id": ""})].append(number)
 
-    def cells(self, segment: Segment, file: str = "") -> Row:
-        row = (
-            self._exact.get((file, segment.id, segment.source, segment.translation))
-            or self._near.get((file, "translation", segment.translation, segment.source))
-            or self._near.get((file, "id", segment.id, segment.source))
-            or {}
-        )
-        kept = {name: row[name] for name in self.columns if row.get(name)}
-        # A verdict is on one translation, so its row stays as it is.
-        if "verdict" in kept and row["translation"] != segment.translation:
-            return {}
-        self._unplaced.pop(id(row), None)
-        return kept
+    def cells(self, new: Row) -> Row:
+        is_known = _key(new) in self._keys
+        waiting = self._by_key[_key(new)] if is_known else self._by_texts[_key(new | {"id": ""})]
+        for number in waiting:
+            if number in self._unplaced and _has_seen(self._unplaced[number], new):
+                waiting.remove(number)
+                return self._typed(self._unplaced.pop(number))
+        return {}
 
     def unplaced(self) -> Iterable[Row]:
         return self._unplaced.values()
+
+    def _typed(self, row: Row) -> Row:
+        return {name: row[name] for name in self.columns if cell_text(row[name])}
+
+
+def _key(row: Row) -> tuple[str, ...]:
+    return tuple(folded(cell_text(row.get(name, ""))) for name in ("file", *_TEXTS))
+
+
+def _has_seen(old: Row, new: Row) -> bool:
+    """A verdict is on the findings that its row showed, so it does not pass to a row with others."""
+    if not cell_text(old.get("verdict", "")).strip():
+        return True
+    before, now = (shown_in(folded(cell_text(row.get("findings", "")))) for row in (old, new))
+    return set(now) <= set(before)
 
 
 def rows(reviewed: Iterable[Reviewed], finds_errors: bool, earlier: Earlier) -> Iterator[Sequence[object]]:
@@ -90,10 +110,11 @@ def _table(
     yield header
     for segment, row in made:
         texts = {name: getattr(segment, name) for name in (*_TEXTS, "post_edit")}
-        row = row | texts | earlier.cells(segment, row.get("file", ""))
+        row = row | texts
+        row |= earlier.cells(row)
         yield [row.get(name) for name in header]
     for row in earlier.unplaced():
-        yield [row.get(name) or None for name in header]
+        yield [row.get(name) for name in header]
 
 
 def _read(path: Path) -> tuple[list[Row], list[str]]:
@@ -108,9 +129,7 @@ def _read(path: Path) -> tuple[list[Row], list[str]]:
         raise UserError(f"{error} It may hold an editor's work, so it is not replaced.") from error
     own = (*_TEXTS, *_EDITS, *_ERRORS, *(_FINDINGS if "findings" in map(canonical, frame.columns) else ()))
     names = [canonical(name) if canonical(name) in own else name for name in frame.columns]
-    found = [
-        {"id": "", "file": ""} | dict(zip(names, map(cell_text, row), strict=True))
-        for row in frame.itertuples(index=False)
-    ]
+    # A cell keeps its type, so that a text which became a date is still refused for it.
+    found = [dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False)]
     typed = (name for name in names if name in _FILLED_IN or name not in own)
-    return found, [name for name in typed if any(row[name].strip() for row in found)]
+    return found, [name for name in typed if any(cell_text(row[name]).strip() for row in found)]
