@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from corpora.checks import empty, plural, variants
+from corpora.checks import empty, variants
 from corpora.checks.rule import Fault, Level, Note, Rule, Scope
 from corpora.checks.table import RULES
 from corpora.checks.terms import NO_TERMS, Terms
@@ -23,9 +23,7 @@ class StringRules:
         self.names = [name for name, _ in (*self._of_a_text, *self._of_a_string)]
 
     def faults(self, segment: Segment) -> list[Fault]:
-        texts, broken, missing_forms = variants.variants(segment)
-        found = [Fault("placeholder", message) for message in broken]
-        found += [Fault("plural", plural.missing(form)) for form in missing_forms]
+        texts, found = variants.variants(segment)
         for checks, judged in ((self._of_a_text, texts), (self._of_a_string, [segment])):
             for one in judged:
                 for name, check in checks:

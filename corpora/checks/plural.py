@@ -3,14 +3,21 @@
 from collections.abc import Iterator
 
 from corpora import languages
+from corpora.checks.rule import Note
 from corpora.segments import Segment
 
 _MOST_EXAMPLES = 4
 
 
 def faults(segment: Segment) -> Iterator[str]:
-    if segment.details.plural:
-        yield from map(missing, segment.details.plural.missing)
+    if not (plural := segment.details.plural):
+        return
+    rare = {} if plural.ordinal else languages.rare_forms(segment.details.language)
+    for form in dict.fromkeys((*plural.missing, *plural.rare)):
+        if form in rare:
+            yield Note(f"{missing(form)}, which only numbers such as {rare[form]} need")
+        else:
+            yield missing(form) if form in plural.missing else Note(missing(form))
 
 
 def missing(form: str) -> str:
@@ -22,7 +29,9 @@ def examples(segment: Segment) -> list[str]:
     plural, language = segment.details.plural, segment.details.language
     if not plural:
         return []
-    counts = getattr(plural, "counts", ()) or languages.plural_counts(language).get(plural.form, ())
+    if plural.form.startswith("="):
+        return [plural.form[1:]]
+    counts = plural.counts or languages.plural_counts(language, plural.ordinal).get(plural.form, ())
     if counts:
         return [str(count) for count in counts[:_MOST_EXAMPLES]]
     rare = languages.rare_forms(language)

@@ -5,13 +5,15 @@ import re
 import unicodedata
 
 from corpora import checks
-from corpora.checks.variants import variants
+from corpora.checks.gravity import Fatal, Risk
+from corpora.checks.rule import Note
 from corpora.corrections.matching import folded, holds
 from corpora.corrections.records import Cause, Refusal
 from corpora.segments import Segment
 
 # Control characters but tab and line feed, halves of surrogate pairs, and what a failed decoding leaves.
 _NOT_TEXT = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffd-\uffff]")
+_PLACEHOLDER = checks.StringRules([checks.RULES["placeholder"]])
 
 
 def fitted(segment: Segment, text: str) -> str:
@@ -43,8 +45,10 @@ def _with_end(text: str, source: str, translation: str, is_strict: bool) -> str:
 
 def faults(segment: Segment, text: str) -> list[checks.Fault]:
     """Returns the faults for which a correction is refused, unless it overrules them."""
-    found = checks.faults(dataclasses.replace(segment, translation=text))
-    return [fault for fault in found if fault.rule == "placeholder"]
+    found = _PLACEHOLDER.faults(dataclasses.replace(segment, translation=text))
+    return [
+        fault for fault in found if isinstance(fault.message, Risk) or not isinstance(fault.message, Note)
+    ]
 
 
 def objection(segment: Segment, text: str, overrules: bool = False) -> Refusal | None:
@@ -60,6 +64,6 @@ def objection(segment: Segment, text: str, overrules: bool = False) -> Refusal |
     if not found:
         return None
     message = "; ".join(fault.text for fault in found)
-    if variants(corrected).faults:
+    if any(isinstance(fault.message, Fatal) for fault in found):
         return Refusal(Cause.TEXT, message)
     return None if overrules else Refusal(Cause.RULE, message)

@@ -1,1 +1,1 @@
-"""The syntaxes of placeholders. Each module finds those of a text, and the rule compares what they find."""
+"""The syntaxes of placeholders: one grammar a file, listed in `table.py` and read through `reader.py`."""

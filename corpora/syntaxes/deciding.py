@@ -26,7 +26,7 @@ _SIGNS = {
         ),
     ),
     "vue": _Signs(
-        r"\{ *'[^']+' *\}|(?<!\w)@(?:\.[a-z]+)?:[\w({]",
+        r"\{ *'[^']+' *\}|(?<!\w)@(?:\.[a-z]+)?:[\w({]| \| [^|{]*(?<!\{)\{(?:count|n)\}",
         rf"{_BRACED}| \| ",
         ("vue-i18n", "@nuxtjs/i18n", "petite-vue-i18n"),
     ),
@@ -57,6 +57,9 @@ def syntax_of(sources: Iterable[str], packages: Collection[str] = ()) -> frozens
         return frozenset({max(candidates, key=lambda name: (own[name], votes[name]))})
     if "laravel" in likely and votes["laravel"]:
         return frozenset({"laravel"})
+    # A source that quotes an argument would not work in ICU.
+    if "icu" in likely and votes["icu"] and not _count(r"(?<!')'\{\w+\}", texts):
+        return frozenset({"braces"})
     return frozenset()
 
 

@@ -43,3 +43,7 @@ def misnested(found: list[Tag]) -> Tag | None:
 
 def without_tags(text: str, filler: str = " ") -> str:
     return _TAG.sub(filler, text) if "<" in text else text
+
+
+def spans(text: str) -> list[tuple[int, int]]:
+    return [match.span() for match in _TAG.finditer(text)] if "<" in text else []

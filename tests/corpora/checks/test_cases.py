@@ -12,9 +12,9 @@ PAIRS = list(csv.DictReader((CASES / "pairs.csv").open(encoding="utf-8", newline
 
 
 @pytest.mark.parametrize("row", PAIRS, ids=[row["kind"] for row in PAIRS])
-def test_a_pair_gets_its_verdict(row):
+def test_a_pair_fails_its_rule_and_no_other(row):
     failed = failed_checks(Segment("1", row["source"], row["translation"]))
-    assert ("flag" if failed else "pass") == row["right"], failed
+    assert {check.split()[0] for check in failed} == set(row["rule"].split()), failed
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def test_a_pair_gets_its_verdict(row):
 )
 def test_each_segment_of_a_file_fails_its_rule_or_none(name, rules):
     found = [failed_checks(segment) for segment in read_corpus(CASES / name).segments]
-    assert [failed[0].split()[0] if failed else "" for failed in found] == rules
+    assert [" ".join(sorted({check.split()[0] for check in failed})) for failed in found] == rules
 
 
 def test_placeholders_are_read_by_the_syntax_that_an_entry_declares():
@@ -47,6 +47,6 @@ def test_placeholders_are_read_by_the_syntax_that_an_entry_declares():
         "qt": ["placeholder %L1 is missing", "placeholder %n is missing"],
         "sh": ["placeholder $file is missing"],
         "One file was deleted[0]": ["placeholder %(n)d is missing"],
-        "Read <0>the terms</0> first": ["placeholder <0> is missing", "placeholder </0> is missing"],
+        "Read <0>the terms</0> first": ["placeholder <0>…</0> is missing"],
         "Due {when, date, short}": ["placeholder {when, date, short} is missing"],
     }

@@ -1,0 +1,168 @@
+"""Compares the arguments of a translation with its source's, so that one fault gives one message."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from corpora import languages
+from corpora.checks.gravity import Fatal
+from corpora.checks.rule import Note
+from corpora.segments import Plural, Segment
+from corpora.syntaxes import damage
+from corpora.syntaxes.grammar import INTEGER, Code, Role, blanked
+from corpora.syntaxes.reader import Reader
+
+_COUNT_NAME = re.compile(r"(?i)\b(?:n|num|nb|quantity|total|amount|size)\b|count|number|(?:^|_)num|num_")
+
+
+def differences(segment: Segment, plural: Plural, reader: Reader, codes: Sequence[Code]) -> Iterator[str]:
+    """`codes` are the translation's. A plural form is held to the general one, and may use what any has."""
+    found = _arguments(codes)
+    general = _arguments(reader.codes_or_guess(plural.general))
+    allowed = _allowed(segment, plural, reader, general)
+    kept = {code.key for code in found}
+    missing = _once([code for code in _needed(segment, plural, reader, general) if code.key not in kept])
+    implied = _implied(segment, plural, reader)
+    added = _once([code for code in found if code.key not in allowed and code.key not in implied])
+    missing, added = _beyond_wildcards(missing, added, segment.translation)
+    rest = blanked(
+        segment.translation, [(code.start, code.end) for code in found if code.key in allowed], "\0"
+    )
+    yield from _lost_and_added(missing, added, rest)
+    yield from _of_another_type(found, general, allowed)
+
+
+def _arguments(codes: Sequence[Code]) -> list[Code]:
+    return [code for code in codes if code.role is not Role.SYNTAX]
+
+
+def _once(codes: Sequence[Code]) -> list[Code]:
+    return list({code.key: code for code in codes}.values())
+
+
+def _allowed(segment: Segment, plural: Plural, reader: Reader, general: list[Code]) -> dict[str, list[Code]]:
+    others = []
+    for text in dict.fromkeys((plural.others, segment.source)):
+        if text != plural.general:
+            others += _arguments(reader.codes_or_guess(text))
+    known = {code.key for code in general}
+    allowed: dict[str, list[Code]] = {}
+    for code in general + [code for code in others if code.key not in known]:
+        # msgfmt holds every form to msgid_plural.
+        if code.key in known or code.guessed or "gettext" not in segment.details.formats:
+            allowed.setdefault(code.key, []).append(code)
+    return allowed
+
+
+def _implied(segment: Segment, plural: Plural, reader: Reader) -> set[str]:
+    """Returns the keys under which a plural is given its count, whether or not the source shows it."""
+    if not segment.details.plural and "|" not in plural.general:
+        return set()
+    return {key for grammar in reader.grammars for key in grammar.counts}
+
+
+def _needed(segment: Segment, plural: Plural, reader: Reader, general: list[Code]) -> list[Code]:
+    if not segment.details.plural:
+        return general
+    formats = segment.details.formats
+    own = general if segment.source == plural.general else _arguments(reader.codes_or_guess(segment.source))
+    is_strict = "gettext" in formats and not all(code.guessed for code in general)
+    # A singular may name its arguments differently from the plural.
+    needed = own if not is_strict and _keys(own) - _keys(general) else general
+    # Python's % operator fails unless it uses up a whole tuple.
+    if "python" in formats and any(code.by_order and not code.guessed for code in general):
+        return needed
+    if plural.single:
+        optional = _counts(plural, reader, own, general)
+    elif _is_for_0_and_1(plural, segment.details.language):
+        # It may follow a source whose singular has no count.
+        singular = plural.others.replace(plural.general, "", 1).strip()
+        own = _arguments(reader.codes_or_guess(singular)) if singular else general
+        optional = _counts(plural, reader, own, general) - _keys(own)
+    else:
+        optional = set()
+    return [code for code in needed if code.key not in optional]
+
+
+def _keys(codes: Sequence[Code]) -> set[str]:
+    return {code.key for code in codes}
+
+
+def _is_for_0_and_1(plural: Plural, language: str) -> bool:
+    counts = plural.counts or languages.plural_counts(language, plural.ordinal).get(plural.form, ())
+    return list(counts) == [0, 1]
+
+
+def _counts(plural: Plural, reader: Reader, own: Sequence[Code], general: Sequence[Code]) -> set[str]:
+    """Returns the key of the argument that is the count, by the first sign that tells."""
+    if plural.count_names:
+        return {code.key for code in general if code.text.strip("{}") in plural.count_names}
+    keys = _keys(general)
+    signs = (
+        set() if any(code.by_order for code in own) else keys - _keys(own),
+        keys & {key for grammar in reader.grammars for key in grammar.counts},
+        {key for key in keys if _COUNT_NAME.search(key)},
+        {code.key for code in general if code.kind.startswith(INTEGER) or code.text == "%arg"},
+        keys if len(keys) == 1 else set(),
+    )
+    return next((found for found in signs if found), set())
+
+
+def _beyond_wildcards(missing: list[Code], added: list[Code], text: str) -> tuple[list[Code], list[Code]]:
+    """Lets each of Apple's substitutions stand for an argument that the other side spells in another way."""
+    ours = [code for code in added if code.role is Role.WILDCARD]
+    added = [code for code in added if code.role is not Role.WILDCARD]
+    if any(code.text in ("%arg", text.strip()) for code in ours):
+        # The text is one branch of a message, or a substitution whose branches hold all of it.
+        return [], added
+    if ours:
+        by_likelihood = sorted(missing, key=lambda code: not _may_be_count(code))
+        missing = by_likelihood[len(ours) :]
+    if added and any(code.role is Role.WILDCARD for code in missing):
+        return [code for code in missing if code.role is not Role.WILDCARD], []
+    return missing, added
+
+
+def _may_be_count(code: Code) -> bool:
+    return code.role is Role.WILDCARD or code.kind.startswith(INTEGER)
+
+
+def _lost_and_added(missing: list[Code], added: list[Code], rest: str) -> Iterator[str]:
+    """`rest` is the translation without its sound arguments."""
+    unexplained = []
+    for code in missing:
+        left = damage.remains(code, rest)
+        if left and left[0] != code.text:
+            added = [other for other in added if other.end <= left.start() or other.start >= left.end()]
+            yield f"{code.text} is broken: {left[0]}"
+        else:
+            unexplained.append(code)
+    for old, new in zip(unexplained, added, strict=False):
+        if old.text == new.text:
+            yield _by_new(new, f"{old.text} takes another argument in its new place; number it to move it")
+        else:
+            yield _by_new(new, f"{old.text} was changed to {new.text}")
+    for code in unexplained[len(added) :]:
+        message = f"{code.text} is missing"
+        yield Note(message) if code.role is Role.REFERENCE else message
+    for code in added[len(unexplained) :]:
+        message = f"{code.text} was added"
+        yield Note(message) if code.role is Role.REFERENCE else _by_new(code, message)
+
+
+def _by_new(code: Code, message: str) -> str:
+    """A program may give more named values than its source shows. Others it gives by number and type."""
+    is_positional = code.key.startswith("%") or code.key.isdecimal()
+    return Fatal(message) if is_positional and not code.guessed else message
+
+
+def _of_another_type(found: list[Code], general: list[Code], allowed: dict[str, list[Code]]) -> Iterator[str]:
+    same_types = sorted(code.kind for code in found) == sorted(code.kind for code in general)
+    for code in found:
+        candidates = allowed.get(code.key)
+        if not candidates or not code.kind or any(code.kind == wanted.kind for wanted in candidates):
+            continue
+        if code.by_order and same_types:
+            both = f"{code.text} and {candidates[0].text}"
+            yield _by_new(code, f"{both} are in the wrong order; number them to swap them")
+            return
+        yield _by_new(code, f"{candidates[0].text} is of another type: {code.text}")

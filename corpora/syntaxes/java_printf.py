@@ -1,0 +1,71 @@
+"""Java's `String.format`."""
+
+import itertools
+import re
+
+from corpora.syntaxes import printf
+from corpora.syntaxes.grammar import INTEGER, Broken, Code, Grammar, syntax_at
+
+_DIRECTIVE = re.compile(
+    r"%(?:(?P<number>\d{1,9})\$)?(?P<flags>[-#+ 0,(<]*+)(?P<width>\d{1,9})?(?P<precision>\.\d{1,9})?"
+    r"(?P<conversion>[tT][HIklMSLNpzZsQBbhAaCYyjmdeRTrDFc]|[a-zA-Z%])|%",
+    re.ASCII,
+)
+# Conversions, their type, the flags that they allow, and whether they take a precision. Java allows a
+# space too, but there it is a percent sign that has swallowed the next word's first letter.
+_CONVERSIONS = (
+    ("s", "text", "-<", True),
+    ("S", "capitals", "-<", True),
+    ("bB", "boolean", "-<", True),
+    ("hH", "hash", "-<", True),
+    ("cC", "character", "-<", False),
+    ("d", INTEGER, "-+0,(<", False),
+    ("oxX", "digits", "-#0<", False),
+    ("f", "float", "-#+0,(<", True),
+    ("eE", "float", "-#+0(<", True),
+    ("gG", "float", "-+0,(<", True),
+    ("aA", "hexadecimal float", "-#+0<", True),
+)
+_BY_LETTER = {letter: rules for letters, *rules in _CONVERSIONS for letter in letters}
+_DATE = ("date", "-<", False)
+
+
+def _codes(text: str, _source: str) -> list[Code]:
+    codes, places, key = [], itertools.count(1), ""
+    for directive in _DIRECTIVE.finditer(text):
+        if directive[0] in ("%%", "%n"):
+            codes.append(syntax_at(directive))
+            continue
+        kind = _kind(directive)
+        repeats = "<" in (directive["flags"] or "")
+        if not kind or (repeats and not key):
+            raise Broken(printf.invalid(text, directive.start()))
+        by_order = not repeats and not directive["number"]
+        if not repeats:
+            key = f"%{next(places) if by_order else int(directive['number'])}"
+        codes.append(Code(directive[0], directive.start(), key, kind, by_order=by_order))
+    return codes
+
+
+def _kind(directive: re.Match[str]) -> str:
+    """Returns the type that a directive takes, or nothing if Java throws."""
+    conversion, flags = directive["conversion"] or "", directive["flags"]
+    rules = _DATE if len(conversion) == 2 else _BY_LETTER.get(conversion)
+    if not rules:
+        return ""
+    kind, allowed, takes_precision = rules
+    padding = set(flags) & set("-0")
+    if not set(flags) <= set(str(allowed)) or len(set(flags)) < len(flags):
+        return ""
+    if len(padding) > 1 or (padding and not directive["width"]):
+        return ""
+    return "" if directive["precision"] and not takes_precision else str(kind)
+
+
+def _is_formatted(source: str) -> bool:
+    """A program formats a string only if it has arguments to give, so "50% off" is safe elsewhere."""
+    return "%%" in source or bool(printf.guessed(source))
+
+
+GRAMMAR = Grammar(_codes, settles="%")
+WHERE_FORMATTED = GRAMMAR._replace(applies=_is_formatted)

@@ -1,0 +1,21 @@
+"""Symfony's `%name%`, and its plural forms."""
+
+import re
+from collections.abc import Iterator
+
+from corpora.syntaxes import bars
+from corpora.syntaxes.grammar import Code, Grammar, code_at
+
+_CODE = re.compile(r"%([A-Za-z_][\w.-]*)%", re.ASCII)
+_COUNTS = ("%count%",)
+
+
+def _codes(text: str, source: str) -> list[Code]:
+    return [code_at(found, found[0]) for found in _CODE.finditer(text)] + bars.with_intervals(text, source)
+
+
+def _faults(text: str, source: str) -> Iterator[str]:
+    return bars.faults(text, _codes(text, source), _codes(source, source), _COUNTS)
+
+
+GRAMMAR = Grammar(_codes, signs="|", faults=_faults, counts=_COUNTS)
