@@ -94,11 +94,15 @@ class Expert:
 
 
 def _for_all_copies(versions: Sequence[Row], ranks: Mapping[int, int]) -> dict[int, int]:
-    """A rank holds for every copy of its text, and an empty version comes last."""
+    """A rank holds for every copy of its text, and an empty version comes last.
+
+    The ranks are counted from 1 without gaps, so that two rankings in the same order are equal.
+    """
     wordings = {version["id"]: wording(version["text"]) for version in versions}
     if not ranks or not ranks.keys() <= wordings.keys():
         raise UserError("Not saved: a version has been taken back meanwhile. Reload the page.")
-    of_wording = {"": max(ranks.values()) + 1}
+    places = {rank: place for place, rank in enumerate(sorted(set(ranks.values())), 1)}
+    of_wording = {"": len(places) + 1}
     for version in sorted(ranks):
-        of_wording.setdefault(wordings[version], ranks[version])
+        of_wording.setdefault(wordings[version], places[ranks[version]])
     return {version: of_wording[text] for version, text in wordings.items() if text in of_wording}

@@ -52,6 +52,7 @@ class Ranker:
     def _client(self) -> RankerClient:
         from serving import opening
 
+        self._session.activity = "Setting up the ranker"
         return opening.load(self._session.ranker, RankerClient)
 
     def step(self) -> bool:
@@ -63,14 +64,15 @@ class Ranker:
             if not changes or not _is_needed(database, session.ranker):
                 return False
             frame = store.trails_of(database, list(changes))
+        client = self._client
         session.activity = "Ranking"
         read = trails.from_frame(frame)
-        predictions = self._client.predict(read.sentences)
+        predictions = client.predict(read.sentences)
         ranked, best = rankings.all_versions(read, predictions), rankings.best_versions(read, predictions)
         with session.store.transaction() as database:
             database.execute(
                 "INSERT OR REPLACE INTO ranker (name, reads_source) VALUES (?, ?)",
-                [session.ranker, "major_error" in self._client.model.outputs],
+                [session.ranker, "major_error" in client.model.outputs],
             )
             database.executemany(
                 "UPDATE versions SET predicted_rank = ?, predicted_score = ? WHERE id = ?",

@@ -1,5 +1,5 @@
 import { byId, element, paragraph } from "../../reports/templates/text.js";
-import { button, context } from "./app.js";
+import { button, context, say } from "./app.js";
 
 const POLL_MILLISECONDS = 3000;
 
@@ -23,11 +23,22 @@ export function showOnly(id) {
   for (const part of ["work", "none", "offline"]) byId(part).hidden = part !== id;
 }
 
-// Runs `action` in a few seconds, unless another takes its place first.
+// Runs `action` every few seconds until another, or null, takes its place. A failure is only tried again.
+let polled = null;
 let pollTimer;
 export function poll(action) {
   clearTimeout(pollTimer);
-  if (action) pollTimer = setTimeout(action, POLL_MILLISECONDS);
+  polled = action;
+  if (!action) return;
+  pollTimer = setTimeout(async () => {
+    await action().catch(() => {});
+    if (polled === action) poll(action);
+  }, POLL_MILLISECONDS);
+}
+
+// "Saved." was said of the sentence before, and must not stand beside new work.
+export function hideSaved() {
+  if (byId("message").textContent === "Saved.") say("");
 }
 
 // Says on a button that its request is under way.

@@ -23,7 +23,7 @@ function placeOf(version, by) {
 }
 
 function judgeOf({ by, expert, confidence, texts }) {
-  if (by === "expert") return expert ? `by the expert ${expert}` : "by the expert";
+  if (by === "expert") return `ranked by ${expert || "an expert"}`;
   if (by === "guess") return "guessed by a ranker that does not read the source";
   if (by !== "ranker") return texts > 1 ? "not judged yet" : "no rival text";
   return confidence === null ? "by the ranker" : `by the ranker, ${Math.round(100 * confidence)}% sure`;
@@ -84,7 +84,7 @@ async function showProgress() {
   byId("count").textContent = counts.waiting ? `Ranking, ${counted(counts.waiting)} to go…` : "";
   // Someone who has asked for more is reading, and keeps their place.
   if (byId("list").childElementCount <= PAGE) await showWinners(0);
-  if (counts.waiting) poll(showProgress);
+  poll(counts.waiting ? showProgress : null);
 }
 
 const showMore = once(() => showWinners(after));

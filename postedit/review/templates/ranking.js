@@ -1,6 +1,6 @@
 import { byId, counted, element, paragraph, plain } from "../../reports/templates/text.js";
 import { ask, button, digits, keys, moves, once, say } from "./app.js";
-import { numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
+import { hideSaved, numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
 import { unsentWork } from "./unsent.js";
 
 const MOST_RANKS = 9;
@@ -17,6 +17,7 @@ function entryOfWork() {
 
 function touch() {
   work.isTouched = true;
+  hideSaved();
   unsent.keep();
 }
 
@@ -45,19 +46,23 @@ async function nextSentence() {
     showSentence(answer);
   } catch (error) {
     showOnly("offline");
-    poll(tryAgain);
+    poll(startNext);
     throw error;
   }
 }
 const startNext = once(nextSentence);
-const tryAgain = () => startNext().catch(() => {});
+
+async function watchForSentence() {
+  const { sentence } = await ask("sentence", { skipped });
+  if (sentence && !work) await startNext();
+}
 
 // `own` are ranks that have been given on this page and not saved.
 function showSentence({ done, sentence }, own = null) {
   work = null;
   byId("count").textContent = `${counted(done)} ranked`;
   showOnly(sentence ? "work" : "none");
-  poll(sentence ? null : tryAgain);
+  poll(sentence ? null : watchForSentence);
   if (!sentence) return;
 
   const stored = unsent.of(sentence.id);

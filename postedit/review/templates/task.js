@@ -1,7 +1,7 @@
 import { byId, counted, plain } from "../../reports/templates/text.js";
 import { ask, button, digits, keys, moves, once, say } from "./app.js";
 import { composer } from "./composer.js";
-import { numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
+import { hideSaved, numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
 import { unsentWork } from "./unsent.js";
 
 // The open task with its `ratings`, its `editor` and the `parent` that was picked, or null between two tasks.
@@ -23,6 +23,7 @@ function entryOfWork() {
 function touch() {
   if (!work) return;
   work.isTouched = true;
+  hideSaved();
   unsent.keep();
   showSize();
 }
@@ -35,12 +36,17 @@ function showSize() {
   byId("size").className = size > limit ? "check" : "faint";
 }
 
+function hasArrived(entry, task) {
+  const isRatedSo = ({ id, stars }) => !(id in entry.ratings) || entry.ratings[id] === stars;
+  return task.sent === entry.text && task.versions.every(isRatedSo);
+}
+
 // Unsent work comes before any new task. It may have arrived after all, with only the answer lost.
 async function fetchTask() {
   for (const entry of await unsent.all()) {
     const answer = await ask("task", { resume: entry.id }).catch(() => null);
     if (!answer || plain(answer.task.source) !== entry.source) continue;
-    if (answer.task.sent !== entry.text) return answer;
+    if (!hasArrived(entry, answer.task)) return answer;
     unsent.drop(entry.id);
   }
   return ask("task");
@@ -51,7 +57,7 @@ async function nextTask() {
     showTask(await fetchTask());
   } catch (error) {
     showOnly("offline");
-    poll(() => startNext().catch(() => {}));
+    poll(startNext);
     throw error;
   }
 }
@@ -59,11 +65,10 @@ const startNext = once(nextTask);
 
 // The worker may have left the desk, so a new task waits for a click before its clock starts.
 async function watchForTask() {
-  const hasTask = await ask("has_task").catch(() => false);
+  const hasTask = await ask("has_task");
   if (work) return;
   startButton.hidden = !hasTask;
   byId("none").hidden = hasTask;
-  poll(watchForTask);
 }
 
 function showTask({ done, task }) {
@@ -87,7 +92,7 @@ function showTask({ done, task }) {
     changed: touch,
   });
   const editor = composer(task, { changed: touch, save: send, cancel: () => editor.box.blur() });
-  const pickButtons = task.versions.map((_, place) => button("Edit this", () => pick(place), "", "pick"));
+  const pickButtons = task.versions.map((_, place) => button("Edit", () => pick(place), "", "pick"));
   for (const [place, row] of ratings.rows.entries()) row.lastChild.append(pickButtons[place]);
   const shown = { task, ratings, editor, pickButtons, parent: null, isTouched: Boolean(entry) };
 

@@ -50,6 +50,8 @@ class Crowd:
         settings.define(values)
         values(["review", "--model=none"])
         store = self._running.enter_context(contextlib.closing(Store(self.store_path)))
+        # These tests never cut the power, and waiting for the disk would take most of their time.
+        store._database.execute("PRAGMA synchronous = OFF")
         session = Session(store, settings.project(values, tuple(map(str, self.paths))), ranker_name)
         with store.transaction() as database:
             self.tokens["editor"] = people.invite(database, people.EDITOR, "editor")

@@ -291,3 +291,28 @@ def test_an_editor_alone_loads_no_ranker(crowd, tmp_path):
     assert crowd.ask("editor", "progress")["counts"]["waiting"] == 0
     crowd.invite("w1")
     assert crowd.ask("editor", "progress")["counts"]["waiting"] == 1
+
+
+@pytest.mark.full
+def test_the_default_ranker_does_not_take_a_later_wrong_edit_for_the_best(unstarted, tmp_path):
+    """The texts are model-written. Each edit is fluent, and changes the meaning."""
+    edits = [
+        ("Log out", "Abmelden", "Anmelden"),
+        (
+            "The file could not be saved.",
+            "Die Datei konnte nicht gespeichert werden.",
+            "Die Datei wurde gespeichert.",
+        ),
+        ("Delete all messages", "Alle Nachrichten löschen", "Alle Nachrichten senden"),
+        ("Your password is too short.", "Ihr Passwort ist zu kurz.", "Ihr Passwort ist zu lang."),
+        ("Show the next page", "Nächste Seite anzeigen", "Vorherige Seite anzeigen"),
+    ]
+    path = write_po(tmp_path / "de.po", [(source, right) for source, right, _ in edits])
+    crowd = unstarted.start(path, ranker_name=ranker.chosen(None, "multilingual"))
+    wrong = {source: text for source, _, text in edits}
+    while task := crowd.task("w1"):
+        crowd.send("w1", wrong[plain(task["source"])], task)
+    crowd.rank_all()
+    winners = crowd.ask("editor", "winners")
+    assert [sentence["by"] for sentence in winners] == ["ranker"] * len(edits)
+    assert wins(crowd)["w1"] <= 1

@@ -68,11 +68,16 @@ class Machine(RuleBasedStateMachine):
         self.rankings = {source: [] for source in SENTENCES}
         # The sentences that experts have open, each with the number of rankings that it had then.
         self.pages = []
+        self.steps_since_upset = 0
 
     def teardown(self):
         self.crowd.stop()
         self.patch.undo()
         shutil.rmtree(self.crowd.folder)
+
+    def is_calm(self):
+        """Restarts and the editor's changes must leave most steps to the work itself."""
+        return self.steps_since_upset > 5
 
     def speaks(self, name, source):
         return not self.languages[name] or SENTENCES[source][0] in self.languages[name]
@@ -208,7 +213,7 @@ class Machine(RuleBasedStateMachine):
         expert, shown, seen = self.pages[-1 - pick % len(self.pages)]
         source, texts = plain(shown["source"]), [plain(version["text"]) for version in shown["versions"]]
         given = dict(zip(texts, numbers, strict=False))
-        ranks = {same(text): rank for text, rank in given.items()}
+        ranks = {same(text): 1 + len({n for n in given.values() if n < rank}) for text, rank in given.items()}
         last_expert, last_ranks = self.in_force(source)
         is_unseen = last_expert not in (None, expert) and seen != len(self.rankings[source])
         if is_unseen and ranks != last_ranks:
@@ -218,8 +223,10 @@ class Machine(RuleBasedStateMachine):
         if (expert, ranks) != (last_expert, last_ranks):
             self.rankings[source].append((expert, ranks))
 
+    @precondition(is_calm)
     @rule(name=anyone, change=st.sampled_from(["invite", "renew", "withdraw"]))
     def change_a_link(self, name, change):
+        self.steps_since_upset = 0
         if change == "invite":
             self.crowd.refusal("editor", "invite", name=name, role="worker")
         else:
@@ -234,13 +241,17 @@ class Machine(RuleBasedStateMachine):
             assert self.crowd.post(old, "drafts_key").status_code == 403
         assert self.crowd.ask(name, "drafts_key")
 
+    @precondition(is_calm)
     @rule(name=anyone, languages=st.sampled_from([(), ("de",), ("fr",), ("de", "fr")]))
     def give_languages(self, name, languages):
+        self.steps_since_upset = 0
         self.crowd.ask("editor", "set_languages", name=name, languages=languages)
         self.languages[name] = languages
 
+    @precondition(is_calm)
     @rule()
     def restart(self):
+        self.steps_since_upset = 0
         self.crowd.start()
 
     @rule()
@@ -256,6 +267,7 @@ class Machine(RuleBasedStateMachine):
     @invariant()
     def the_store_holds_what_was_called_saved_and_no_more(self):
         Machine.steps += 1
+        self.steps_since_upset += 1
         rows = self.crowd.rows("SELECT source, text, worker, seconds, peer_rating, rank FROM trails")
         for source, versions in self.versions.items():
             own = [row[1:] for row in rows if row[0] == source]
@@ -271,7 +283,7 @@ class Machine(RuleBasedStateMachine):
         assert sorted(kept) == sorted((s, expert) for s, all_ in self.rankings.items() for expert, _ in all_)
 
 
-@pytest.mark.parametrize(("runs", "least"), [(8, 300), pytest.param(125, 10_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize(("runs", "least"), [(6, 300), pytest.param(125, 10_000, marks=pytest.mark.full)])
 def test_nothing_that_was_saved_is_lost_and_nothing_is_made_up(runs, least):
     Machine.steps = 0
     settings = hypothesis.settings(

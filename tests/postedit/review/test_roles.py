@@ -119,7 +119,7 @@ def test_workers_and_an_expert_collect_what_a_ranker_learns_from(app, page, cata
     page.click("text=Progress")
     expect(page.locator(".best")).to_have_count(10)
     expect(page.locator("#workers")).to_contain_text("worker-1")
-    expect(page.get_by_text("by the expert expert-1", exact=True)).to_have_count(10)
+    expect(page.get_by_text("ranked by expert-1", exact=True)).to_have_count(10)
 
     store = tmp_path / "postedit-review.sqlite"
     sentences = read_trails(store).sentences
