@@ -6,7 +6,7 @@ It drives expat itself, since a tree library does not tell where in the file an 
 import dataclasses
 import itertools
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
@@ -17,6 +17,7 @@ from configs.reading import Reading
 from corpora.files import read_blocks
 from corpora.localisation.documents import encoding_of
 
+LOOSE_TEXT = "#text"
 XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
 _REFERENCE = re.compile(rb"&#(x?)([0-9A-Fa-f]{1,6});")
 
@@ -34,6 +35,7 @@ class Element:
     start: int
     close: int = 0  # where the end tag starts
     comment: str = ""  # the one just before it
+    holds_comment: bool = False
     content: "list[Element | str]" = dataclasses.field(default_factory=list)
 
     def get(self, attribute: str) -> str:
@@ -42,6 +44,11 @@ class Element:
     @property
     def children(self) -> "list[Element]":
         return [part for part in self.content if isinstance(part, Element)]
+
+    @property
+    def own_text(self) -> str:
+        """That which stands in none of its children."""
+        return "".join(part for part in self.content if isinstance(part, str))
 
     @property
     def text(self) -> str:
@@ -71,15 +78,22 @@ class Element:
 
 def elements(path: Path, reading: Reading, roots: Sequence[str], names: Collection[str]) -> Iterator[Element]:
     """Yields each of the root's namespace that has one of `names`, whole. Others keep only attributes."""
-    builder = _Builder(path, roots, names)
-    for block in utf_8(path, reading):
-        yield from builder.feed(block)
-    yield from builder.feed(b"")
+    return _Builder(path, roots, names, outlines=False).parse(utf_8(path, reading))
+
+
+def outline(
+    path: Path, blocks: Iterable[bytes], roots: Sequence[str], names: Collection[str]
+) -> Iterator[Element]:
+    """Yields what `elements` does, and what lies between: each other element, with no content, and any text.
+
+    Such a text is an element named `LOOSE_TEXT`.
+    """
+    return _Builder(path, roots, names, outlines=True).parse(blocks)
 
 
 class _Builder:
-    def __init__(self, path: Path, roots: Sequence[str], names: Collection[str]) -> None:
-        self._path, self._roots, self._names = path, roots, names
+    def __init__(self, path: Path, roots: Sequence[str], names: Collection[str], outlines: bool) -> None:
+        self._path, self._roots, self._names, self._outlines = path, roots, names, outlines
         self._open: list[Element] = []
         self._unit: Element | None = None
         self._ready: list[Element] = []
@@ -90,18 +104,22 @@ class _Builder:
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, self._doctype
         self._comment = ""
-        parser.CommentHandler = lambda text: setattr(self, "_comment", " ".join(text.split()))
+        parser.CommentHandler = self._commented
         parser.SkippedEntityHandler = lambda name, _: self._refuse(
             f"&{name}; is not XML. Write the character itself."
         )
 
-    def feed(self, block: bytes) -> list[Element]:
+    def parse(self, blocks: Iterable[bytes]) -> Iterator[Element]:
+        for block in filter(None, blocks):
+            yield from self._feed(block)
+        yield from self._feed(b"")
+
+    def _feed(self, block: bytes) -> list[Element]:
         try:
             self._parser.Parse(block, not block)
         except expat.ExpatError as error:
-            if (
-                code := _control_character(block[max(self._parser.ErrorByteIndex - self._fed, 0) :])
-            ) is not None:
+            code = _control_character(block[max(self._parser.ErrorByteIndex - self._fed, 0) :])
+            if code is not None:
                 self._refuse(f"holds the control character U+{code:04X}, which XML forbids. Remove it.")
             self._refuse(
                 f"not well-formed XML ({expat.ErrorString(error.code)}). Mend it, or export it again."
@@ -137,6 +155,8 @@ class _Builder:
             self._open[-1].content.append(element)
         elif name in self._names and namespace == self._open[0].namespace:
             self._unit = element
+        elif self._outlines:
+            self._ready.append(element)
         self._open.append(element)
 
     def _end(self, _: str) -> None:
@@ -149,6 +169,15 @@ class _Builder:
     def _text(self, text: str) -> None:
         if self._unit:
             self._open[-1].content.append(text)
+        elif self._outlines and (loose := text.lstrip(" \t\r\n")):
+            # Text is handed over at its end.
+            line = self._parser.CurrentLineNumber - loose.count("\n")
+            self._ready.append(Element(LOOSE_TEXT, "", "", {}, self._open[-1], line, 0, content=[loose]))
+
+    def _commented(self, text: str) -> None:
+        self._comment = " ".join(text.split())
+        if self._open:
+            self._open[-1].holds_comment = True
 
 
 def _control_character(data: bytes) -> int | None:

@@ -8,11 +8,13 @@ from collections.abc import Iterator
 from configs.errors import UserError
 
 _TOKEN = re.compile(
-    r"""(?P<space>[\s\ufeff]+)|(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)|"(?P<string>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"
+    r"""(?P<space>[ \t\r\n\f\v]+|\A\ufeff)|(?P<blank>[\s\ufeff]+)
+    |(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)|"(?P<string>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"
     |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*[0-9]{1,3}\s*\])?|domain)|(?P<other>.)""",
     re.VERBOSE | re.DOTALL,
 )
 _ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)|\\(\r\n|.)", re.DOTALL)
+_UNKNOWN_ESCAPE = re.compile(r'(?:[^\\]++|\\[ntrabfv"\\0-7\r\n]|\\x[0-9A-Fa-f])*+(\\.)')
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}
 _ESCAPES = {sign: f"\\{letter}" for letter, sign in _ESCAPED.items()}
 _ESCAPED |= {"\n": "", "\r\n": ""}
@@ -26,6 +28,17 @@ class Entry:
     fields: dict[str, list[str]] = dataclasses.field(default_factory=dict)
     # For each keyword: its line, and where its strings start and end.
     places: dict[str, list[int]] = dataclasses.field(default_factory=dict)
+    # What msgfmt refuses in its spelling, though it can be read: a line and a message each.
+    faults: list[tuple[int, str]] = dataclasses.field(default_factory=list)
+
+    @functools.cached_property
+    def key(self) -> str:
+        """It is empty for the header."""
+        return f"{self.get('msgctxt')}|{self.get('msgid')}" if "msgctxt" in self.fields else self.get("msgid")
+
+    @property
+    def is_plural(self) -> bool:
+        return "msgid_plural" in self.fields
 
     def get(self, keyword: str) -> str:
         return "".join(self.fields.get(keyword, ()))
@@ -45,6 +58,9 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
     entry, keyword = Entry(), ""
     for token, line in _tokens(text, name):
         kind, spelling = token.lastgroup, token[0]
+        if kind == "blank":
+            entry.faults.append((line, f"U+{ord(spelling[0]):04X} stands outside the quotation marks"))
+            continue
         if kind == "string":
             if not keyword:
                 raise UserError(f"{name}, line {line}: a string follows no msgid or msgstr. Mend the entry.")
@@ -52,6 +68,8 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
                 entry.places[keyword][1] = token.start()
             entry.places[keyword][2] = token.end()
             entry.fields[keyword].append(_unescaped(token["string"], encoding))
+            if "\\" in spelling and (unknown := _UNKNOWN_ESCAPE.match(spelling)):
+                entry.faults.append((line, f"{unknown[1]} is no escape; write two backslashes for one"))
             continue
         if keyword and not entry.fields[keyword]:
             raise UserError(f"{name}, line {line}: {keyword} has no string. Mend the entry.")
@@ -65,6 +83,8 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
         if entry.start < 0 and (kind != "comment" or spelling.startswith(("#.", "#:", "#,", "#|", "#!"))):
             entry.start = token.start()
         if kind == "comment":
+            if keyword:
+                entry.faults.append((line, "a comment stands within the entry"))
             entry.comments.append(token)
             continue
         allowed, keyword = _may_follow(keyword), "".join(spelling.split())

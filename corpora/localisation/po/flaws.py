@@ -1,0 +1,90 @@
+"""What `msgfmt -c` refuses in a file that can be read. Placeholders and line breaks have rules of their own."""
+
+import re
+from collections.abc import Iterator
+
+from configs.errors import UserError
+from corpora.localisation.documents import Document
+from corpora.localisation.po import syntax
+from corpora.localisation.po.messages import Message
+from corpora.localisation.po.syntax import Entry
+from corpora.segments import Flaw
+
+_STRINGS = r'(?:\s*+"(?:[^"\\\r\n]++|\\[ntrabfv"\\0-7x])*+")++\s*+'
+_EARLIER = re.compile(rf"\s*+(?:(?:msgctxt{_STRINGS})?msgid{_STRINGS}(?:msgid_plural{_STRINGS})?)?")
+_OBSOLETE = re.compile(r"(?m)(?:^#~[^\n]*\n?)+")
+_STOPS = "which stops msgfmt"
+
+
+class Inspection:
+    """Is shown each message in turn, and then the end of the file."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._lines: dict[tuple[str | None, str], int] = {}
+        self._formula_missed = False
+
+    def of_message(self, message: Message) -> Iterator[Flaw]:
+        entry, segments, header = message
+        name = segments[0].id if segments else ""
+        for line, fault in (*entry.faults, *self._of_entry(entry)):
+            yield Flaw(line, name, "file", f"{fault}, {_STOPS}")
+        if header.fault and entry.line == header.line:
+            yield Flaw(entry.line, "", "file", f"Plural-Forms is broken: {header.fault}")
+        if not entry.is_plural or not entry.forms[0] or "fuzzy" in entry.flags:
+            return
+        if header.lacks_formula and not self._formula_missed:
+            self._formula_missed = True
+            yield Flaw(header.line, "", "file", "the header has no Plural-Forms, which its plurals need")
+        if header.forms and len(entry.forms) > header.forms and segments:
+            surplus = segments[header.forms]
+            text = f"has {len(entry.forms)} forms, but the header's nplurals is {header.forms}"
+            yield Flaw(surplus.details.line, surplus.id, "file", text)
+        if ends := differing_ends(entry.get("msgid"), entry.get("msgid_plural")):
+            text = f"only one of msgid and msgid_plural {ends} with a line break, {_STOPS}"
+            yield Flaw(entry.line, name, "file", text)
+
+    def of_the_rest(self) -> Iterator[Flaw]:
+        """msgfmt parses the obsolete entries too."""
+        document = self._document
+        if document.text.startswith("\ufeff"):
+            yield Flaw(1, "", "file", f"starts with a byte-order mark, {_STOPS}", sure=False)
+        for block in _OBSOLETE.finditer(document.text) if "#~" in document.text else ():
+            line = document.line(block.start())
+            try:
+                entries = list(syntax.entries(_revived(block[0]), "", document.encoding))
+            except UserError:
+                yield Flaw(line, "", "file", f"this obsolete entry is not PO syntax, {_STOPS}")
+                continue
+            for entry in entries:
+                faults = [fault for _, fault in entry.faults]
+                if first := self._lines.get(_identity(entry)):
+                    faults.append(f"this obsolete entry is also defined at line {first}")
+                self._lines.setdefault(_identity(entry), line + entry.line - 1)
+                yield from (Flaw(line + entry.line - 1, "", "file", f"{own}, {_STOPS}") for own in faults)
+
+    def _of_entry(self, entry: Entry) -> Iterator[tuple[int, str]]:
+        if _identity(entry) in self._lines:
+            yield entry.line, "is defined twice"
+        self._lines.setdefault(_identity(entry), entry.line)
+        if any("\x04" in text for texts in entry.fields.values() for text in texts):
+            yield entry.line, "holds U+0004"
+        comments = [comment[0] for comment in entry.comments]
+        first = next((i for i, comment in enumerate(comments) if comment.startswith("#|")), None)
+        if first is not None and not _EARLIER.fullmatch(re.sub(r"(?m)^#\|", "", "".join(comments[first:]))):
+            yield entry.line, "the earlier source, after #|, is broken or is not the last comment"
+
+
+def differing_ends(source: str, text: str) -> str:
+    """Says at which end only one of two texts has a line break."""
+    if source.startswith("\n") != text.startswith("\n"):
+        return "starts"
+    return "ends" if source.endswith("\n") != text.endswith("\n") else ""
+
+
+def _identity(entry: Entry) -> tuple[str | None, str]:
+    return entry.get("msgctxt") if "msgctxt" in entry.fields else None, entry.get("msgid")
+
+
+def _revived(block: str) -> str:
+    return re.sub(r"(?m)^#~", "", block.replace("#~|", "#|"))
