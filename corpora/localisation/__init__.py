@@ -11,8 +11,8 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora.files import replacing
 from corpora.localisation import conflicts, path_patterns, po, qt, tmx, xliff
-from corpora.localisation.apps import android, fluent, json_files, properties, rails
-from corpora.localisation.apps.apple import strings, xcstrings
+from corpora.localisation.apps import android, fluent, json_files, properties, rails, resx
+from corpora.localisation.apps.apple import strings, stringsdict, xcstrings
 from corpora.localisation.format import Format, Pairing
 from corpora.segments import Catalogue, Flaw, Segment
 
@@ -26,7 +26,9 @@ TABLE = (
     json_files.ARB,
     android.FORMAT,
     strings.FORMAT,
+    stringsdict.FORMAT,
     properties.FORMAT,
+    resx.FORMAT,
     fluent.FORMAT,
     rails.FORMAT,
 )

@@ -19,6 +19,7 @@ from corpora.localisation.documents import encoding_of
 
 LOOSE_TEXT = "#text"
 XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
+_BLOCK_CHARACTERS = 2**16
 _REFERENCE = re.compile(rb"&#(x?)([0-9A-Fa-f]{1,6});")
 
 
@@ -206,3 +207,9 @@ def descendants(element: Element) -> Iterator[Element]:
 def utf_8(path: Path, reading: Reading) -> Iterator[bytes]:
     blocks = read_blocks(reading.file_for(path), encoding_of(path, reading))
     return (block.encode(errors="surrogatepass") for block in blocks)
+
+
+def blocks_of(text: str) -> Iterator[bytes]:
+    """Does for a text that is in memory what `utf_8` does for a file."""
+    for start in range(0, len(text), _BLOCK_CHARACTERS):
+        yield text[start : start + _BLOCK_CHARACTERS].encode(errors="surrogatepass")

@@ -1,4 +1,4 @@
-"""What `msgfmt -c` refuses in a file that can be read. Placeholders and line breaks have rules of their own."""
+"""What `msgfmt -c` refuses in a file that can be read. Rules judge the texts themselves."""
 
 import re
 from collections.abc import Iterator

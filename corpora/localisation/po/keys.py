@@ -30,9 +30,10 @@ def pairing(path: Path, reading: Reading) -> Pairing | None:
 
 
 def sources(path: Path, reading: Reading) -> Sources:
-    if not pairing(path, reading):
+    if not (found := pairing(path, reading)):
         return {}
-    return _texts(naming.paired(path, reading, naming.usual_places).sources[0], reading)
+    naming.require_source(path, found)
+    return _texts(found.sources[0], reading)
 
 
 def _has_only_keys(path: Path) -> bool:

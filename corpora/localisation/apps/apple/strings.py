@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from corpora.localisation.apps import naming
+from corpora.localisation.apps.apple import interfaces
+from corpora.localisation.apps.entry import Entry
 from corpora.localisation.apps.escapes import escaped, unescaped
-from corpora.localisation.apps.monolingual import Entry, Monolingual
+from corpora.localisation.apps.monolingual import Monolingual, Sides
 from corpora.localisation.documents import Document, Edit
+from corpora.localisation.format import Pairing
 
 _GAP = r"(?:[\s\ufeff]++|/\*.*?\*/|//[^\r\n]*+)*+"
 _STRING = r'"(?:[^"\\]++|\\.)*+"|[\w.$/:-]++'
 _ENTRY = re.compile(rf"({_GAP})({_STRING}){_GAP}(?:={_GAP}({_STRING}){_GAP})?;", re.DOTALL)
+_NOTED_SOURCE = re.compile(r'Class = "\w+"; [^=]+ = "((?:[^"\\]|\\.)*)"; ObjectID = .*', re.DOTALL)
 _COMMENT = re.compile(r"/\*(.*?)\*/|//([^\r\n]*)", re.DOTALL)
 
 
-def entries(document: Document) -> Iterator[Entry]:
+def _entries(document: Document) -> Iterator[Entry]:
     text, done = document.text, 0
     while entry := _ENTRY.match(text, done):
         done = entry.end()
@@ -27,12 +33,12 @@ def entries(document: Document) -> Iterator[Entry]:
         raise document.refusal(end, 'not an entry. Write "key" = "value"; with the semicolon.')
 
 
-def changed(_: Document, entry: Entry, text: str, __: Entry) -> Edit:
+def _changed(_: Document, entry: Entry, text: str, __: Entry) -> Edit:
     start, end = entry.place
     return start, end, _quoted(text)
 
 
-def added(document: Document, new: Iterable[tuple[Entry, str]]) -> Iterator[Edit]:
+def _added(document: Document, new: Iterable[tuple[Entry, str]]) -> Iterator[Edit]:
     yield document.appended(
         document.line_end.join(f"{_quoted(source.key)} = {_quoted(text)};" for source, text in new)
     )
@@ -46,4 +52,29 @@ def _quoted(text: str) -> str:
     return '"' + escaped(text, '"', unicode_mark="U") + '"'
 
 
-FORMAT = Monolingual(entries, changed, added).format("Apple strings", (".strings",))
+def _places(path: Path, source_language: str) -> Iterator[naming.Place]:
+    """`Base.lproj/Main.storyboard` is the source of `de.lproj/Main.strings`, if no `.strings` file is."""
+    base = path.parent.with_name("Base.lproj") if path.parent.suffix == ".lproj" else None
+    others = [base / (path.stem + ending) for ending in interfaces.ENDINGS] if base else []
+    for place in naming.usual_places(path, source_language):
+        yield place._replace(sources=[*place.sources, *others])
+
+
+def _source_entries(document: Document) -> Iterable[Entry]:
+    return interfaces.entries(document) if document.path.suffix in interfaces.ENDINGS else _entries(document)
+
+
+def _aligned(_: Document, pairing: Pairing, sides: Sides) -> Sides:
+    """Xcode repeats an interface's text in the comment. That serves for a key which was not found in it."""
+    if not any(source.suffix in interfaces.ENDINGS for source in pairing.sources):
+        return sides
+    known, sources = {source.key for source in sides.sources}, list(sides.sources)
+    for entry in sides.translations:
+        if entry.key not in known and (noted := _NOTED_SOURCE.fullmatch(entry.note)):
+            sources.append(Entry(entry.key, unescaped(noted[1]), entry.line, None))
+    return Sides(sources, sides.translations)
+
+
+FORMAT = Monolingual(
+    _entries, _changed, _added, places=_places, source_entries=_source_entries, aligned=_aligned
+).format("Apple strings", (".strings",), syntax="apple")
