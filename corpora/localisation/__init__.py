@@ -11,10 +11,12 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora.files import replacing
 from corpora.localisation import conflicts, path_patterns, po, qt, tmx, xliff
-from corpora.localisation.apps import android, fluent, json_files, properties, rails, resx
+from corpora.localisation.apps import android, fluent, properties, resx
 from corpora.localisation.apps.apple import strings, stringsdict, xcstrings
+from corpora.localisation.apps.trees import json_files, php_files, yaml_files
 from corpora.localisation.format import Format, Pairing
 from corpora.segments import Catalogue, Flaw, Segment
+from corpora.syntaxes.table import SYNTAXES
 
 TABLE = (
     xliff.FORMAT,
@@ -30,7 +32,8 @@ TABLE = (
     properties.FORMAT,
     resx.FORMAT,
     fluent.FORMAT,
-    rails.FORMAT,
+    yaml_files.FORMAT,
+    php_files.FORMAT,
 )
 FORMATS = {ending: own for own in TABLE for ending in own.endings}
 
@@ -81,20 +84,16 @@ def write_with_notes(path: Path, reading: Reading, notes: Iterable[tuple[str, st
 
 
 def _scan(path: Path, reading: Reading) -> Iterator[Segment | Flaw]:
+    """A syntax that the user names replaces the format's, and a pattern of theirs is added to it."""
     own = FORMATS[path.suffix.lower()]
-    found = own.scan(path, reading)
-    if named := path_patterns.syntax_for(path, reading):
-        return (_in_formats(item, frozenset({named})) for item in found)
-    return (_in_syntax(item, own.syntax) for item in found) if own.syntax else found
-
-
-def _in_syntax(item: Segment | Flaw, syntax: str) -> Segment | Flaw:
-    if isinstance(item, Flaw) or syntax in item.details.formats:
-        return item
-    return _in_formats(item, item.details.formats | {syntax})
-
-
-def _in_formats(item: Segment | Flaw, formats: frozenset[str]) -> Segment | Flaw:
-    if isinstance(item, Flaw):
-        return item
-    return dataclasses.replace(item, details=item.details._replace(formats=formats))
+    named, patterns = path_patterns.syntax_for(path, reading), path_patterns.patterns_for(path, reading)
+    added = frozenset(filter(None, [named or own.syntax, *patterns]))
+    dropped = frozenset(SYNTAXES if named else ()) - added
+    for item in own.scan(path, reading):
+        if (
+            isinstance(item, Segment)
+            and (formats := (item.details.formats | added) - dropped) != item.details.formats
+        ):
+            yield dataclasses.replace(item, details=item.details._replace(formats=formats))
+        else:
+            yield item

@@ -15,6 +15,7 @@ _UTF_16 = {b"\xff\xfe": "utf-16-le", b"<\0": "utf-16-le", b"\xfe\xff": "utf-16-b
 _DECLARED = re.compile(
     rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf-?(?:16|32)|unicode)([\w.-]+)""", re.IGNORECASE
 )
+_INDENT = re.compile(r"[ \t]+")
 
 Edit = tuple[int, int, str]
 """What takes the place of the text between two offsets."""
@@ -44,6 +45,11 @@ class Document:
         return found[0] if (found := re.search(r"\r\n?|\n", self.text)) else "\n"
 
     @functools.cached_property
+    def escapes_unicode(self) -> bool:
+        """Whether it writes `\\u00fc` for what is not ASCII."""
+        return self.text.isascii() and "\\u" in self.text
+
+    @functools.cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(end.end() for end in re.finditer(r"\r\n?|\n", self.text))]
 
@@ -52,8 +58,8 @@ class Document:
 
     def indent(self, offset: int) -> str:
         """Returns the white space that the line of `offset` starts with."""
-        before = self.text[self._line_starts[self.line(offset) - 1] : offset]
-        return before[: len(before) - len(before.lstrip(" \t"))]
+        found = _INDENT.match(self.text, self._line_starts[self.line(offset) - 1], offset)
+        return found[0] if found else ""
 
     def refusal(self, offset: int, problem: str) -> UserError:
         return UserError(f"{self.path}, line {self.line(offset)}: {problem}")

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from configs.reading import Reading
+from corpora.syntaxes.own_pattern import PREFIX
 
 
 def matches(path: Path, pattern: str, root: Path | None = None) -> bool:
@@ -29,8 +30,16 @@ def whole(path: Path) -> Path:
 
 def syntax_for(path: Path, reading: Reading) -> str:
     """Returns the syntax that the user has named for a file, if any."""
-    named = (name for pattern, name in reversed(reading.syntaxes) if matches(path, pattern, reading.root))
-    return next(named, "")
+    return next((name for name in reversed(_named(path, reading)) if not name.startswith(PREFIX)), "")
+
+
+def patterns_for(path: Path, reading: Reading) -> list[str]:
+    """Returns the user's own patterns of placeholders for a file, each as `pattern:REGEX`."""
+    return [name for name in _named(path, reading) if name.startswith(PREFIX)]
+
+
+def _named(path: Path, reading: Reading) -> list[str]:
+    return [name for pattern, name in reading.syntaxes if matches(path, pattern, reading.root)]
 
 
 def clone_of(folder: Path) -> Path | None:

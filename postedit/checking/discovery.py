@@ -1,79 +1,126 @@
-"""Finds the files of translations below some folders."""
+"""Finds the files of translations below some folders, and names those that cannot be checked."""
 
 import os
-import re
-import subprocess
-from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
+from corpora.localisation import path_patterns
+from corpora.localisation.apps import tags
+from corpora.localisation.path_patterns import whole
+from postedit.checking import sorting
+from postedit.checking.sorting import Skipped, Sorter
+from postedit.checking.walking import Closed, Walk
 
-_FOR_TRANSLATIONS = re.compile(r"(?i)locale|i18n|l10n|lang|transl|messages|strings")
+__all__ = ["Found", "Skipped", "find", "is_wanted"]
+
+_NOTHING = "no translations were found. See docs/catalogues.md for how files are named."
 
 
-def files(paths: Sequence[Path], reading: Reading, excluded: Sequence[str] = ()) -> list[Path]:
+class Found(NamedTuple):
+    files: list[Path]
+    skipped: list[Skipped]
+
+
+def find(
+    paths: Sequence[Path], reading: Reading, excluded: Sequence[str] = (), languages: Sequence[str] = ()
+) -> Found:
     """A file that is named is taken whatever git says of it, unless it holds the source texts."""
-    found: list[Path] = []
+    files: list[Path] = []
+    skipped: list[Skipped] = []
     for path in paths:
-        if path.is_dir():
-            found += (file for file in sorted(_below(path)) if _holds_translations(file, reading))
-        elif not path.exists():
+        if not path.exists():
             raise UserError(f"{path}: no such file or folder.")
-        elif not _is_source(path, reading):
-            found.append(path)
-    distinct = {file.resolve(): Path(os.path.relpath(file)) if _is_near(file) else file for file in found}
-    return [file for real, file in distinct.items() if not _is_excluded(real, excluded)]
+        search = _Search(path, reading, excluded, languages)
+        found = search.folder() if path.is_dir() else search.file()
+        files += found.files
+        skipped += found.skipped
+    # A file with several names is checked once, under its own name if that is among them.
+    distinct: dict[Path, Path] = {}
+    for file in files:
+        if (real := file.resolve()) not in distinct or real == whole(file):
+            distinct[real] = _shown(file)
+    left = {whole(one.path): one for one in skipped if Path(os.path.realpath(one.path)) not in distinct}
+    return Found(list(distinct.values()), [one._replace(path=_shown(one.path)) for one in left.values()])
 
 
-def _is_near(file: Path) -> bool:
-    return file.absolute().is_relative_to(Path.cwd())
+def is_wanted(language: str, languages: Sequence[str]) -> bool:
+    """`pt` asks for `pt-BR` too. With no `languages`, all are wanted."""
+    own = f"{tags.language(language)}-".lower()
+    return not languages or any(own.startswith(f"{tags.language(code)}-".lower()) for code in languages)
 
 
-def _is_excluded(file: Path, patterns: Sequence[str]) -> bool:
-    """A pattern that matches a folder excludes all below it."""
-    if not patterns:
-        return False
-    near = PurePosixPath(Path(os.path.relpath(file)).as_posix())
-    return any(part.match(pattern.rstrip("/")) for part in (near, *near.parents[:-1]) for pattern in patterns)
+def _shown(path: Path) -> Path:
+    return Path(os.path.relpath(path)) if whole(path).is_relative_to(Path.cwd()) else path
 
 
-def _below(folder: Path) -> Iterator[Path]:
-    """Git knows what it ignores. A folder that it ignores as a whole was asked for by name."""
-    listing = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    command = ["git", "-c", "core.fsmonitor=false", "-C", str(folder), *listing]
-    try:
-        listed = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False).stdout
-    except FileNotFoundError:
-        listed = b""
-    if not listed:
-        for parent, folders, names in os.walk(folder):
-            folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
-            yield from (Path(parent, name) for name in names)
-    for name in dict.fromkeys(filter(None, listed.split(b"\0"))):
-        path = folder / os.fsdecode(name)
-        # A submodule is listed as its folder.
-        if (path / ".git").exists() and path != folder and not path.is_symlink():
-            yield from _below(path)
-        else:
-            yield path
+class _Search:
+    """Looks through one PATH."""
 
+    def __init__(
+        self, top: Path, reading: Reading, excluded: Sequence[str], languages: Sequence[str]
+    ) -> None:
+        self._top, self._reading, self._excluded, self._languages = top, reading, excluded, languages
+        outermost = whole(top).parent if top.is_dir() else None
+        self._root = reading.root or path_patterns.clone_of(whole(top)) or outermost
+        # Whether the user has left out some of what it holds.
+        self._is_narrowed = False
 
-def _holds_translations(path: Path, reading: Reading) -> bool:
-    own = localisation.format_of(path)
-    if not own or not path.is_file():
-        return False
-    if pairing := own.pairing(path, reading):
-        if not pairing.language or _is_source(path, reading):
-            return False
-        # Without a source, it is reported only where its place says that it holds translations.
-        if not pairing.sources and own.is_common and not _FOR_TRANSLATIONS.search("/".join(path.parts[-3:])):
-            return False
-    return own.recognises(path)
+    def file(self) -> Found:
+        pairing = localisation.pairing(self._top, self._reading)
+        is_source = pairing and (
+            pairing.is_source or self._top.resolve() in map(Path.resolve, pairing.sources)
+        )
+        if self._is_excluded(self._top):
+            return Found([], [])
+        if is_source:
+            reason = "holds the source texts. Give a translation of it, or another --source_language."
+            return Found([], [Skipped(self._top, reason, fails=False)])
+        return Found([self._top] if self._is_wanted(pairing.language if pairing else "") else [], [])
 
+    def folder(self) -> Found:
+        listed = list(Walk(self._is_excluded, sorting.may_hold_translations).below(self._top))
+        paths = sorted(path for path in listed if isinstance(path, Path))
+        known = [path for path in paths if localisation.format_of(path) and path.is_file()]
+        sorter = Sorter(known, self._reading)
+        found, taken = Found([], []), set()
+        for path in known:
+            pairing = sorter.pairing(path)
+            if (verdict := sorter.verdict(path)) is False:
+                continue
+            taken.add(path)
+            if self._is_excluded(path) or not self._is_wanted(pairing.language if pairing else ""):
+                continue
+            if isinstance(verdict, Skipped):
+                found.skipped.append(verdict)
+            else:
+                found.files.append(path)
+        others = (path for path in paths if path not in taken and not self._matches(path))
+        found.skipped.extend(sorting.in_unread_formats(others))
+        found.skipped.extend(self._closed((one for one in listed if isinstance(one, Closed)), sorter))
+        if not found.files and not self._is_narrowed:
+            found.skipped.append(Skipped(self._top, _NOTHING, fails=True))
+        return found
 
-def _is_source(path: Path, reading: Reading) -> bool:
-    if not (pairing := localisation.pairing(path, reading)):
-        return False
-    return pairing.is_source or any(source.exists() and source.samefile(path) for source in pairing.sources)
+    def _closed(self, closed: Iterable[Closed], sorter: Sorter) -> Iterable[Skipped]:
+        for path, reason in closed:
+            if not self._matches(path):
+                is_beside = sorter.is_beside_a_source(path) and tags.is_known(path.stem)
+                fails = is_beside or sorting.may_hold_translations(path)
+                yield Skipped(path, f"{reason}, or leave it out with --exclude.", fails)
+
+    def _matches(self, path: Path) -> bool:
+        return any(path_patterns.matches(path, pattern, self._root) for pattern in self._excluded)
+
+    def _is_excluded(self, path: Path) -> bool:
+        is_excluded = self._matches(path)
+        self._is_narrowed |= is_excluded
+        return is_excluded
+
+    def _is_wanted(self, language: str) -> bool:
+        wanted = not language or is_wanted(language, self._languages)
+        self._is_narrowed |= not wanted
+        return wanted

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from postedit.checking.baseline import Baseline
     from postedit.checking.rules import Rules
     from postedit.checking.scores import Scorer
+    from postedit.checking.sorting import Skipped
 
 _log = logging.getLogger("postedit")
 
@@ -33,6 +34,7 @@ class Project(NamedTuple):
     cache: Path | None
     # The only ones to check, if any are named.
     languages: Sequence[str] = ()
+    skipped: Sequence["Skipped"] = ()
 
     def scorer(self) -> "Scorer | None":
         from postedit.checking.scores import Scorer
@@ -80,11 +82,9 @@ def project(values: flags.FlagValues, names: Sequence[str], with_notes: bool = T
     settings = _settings(values, folder)
     how, paths = _reading(values, settings), _paths(names, settings)
     languages = _listed(values.language)
-    if not (files := discovery.files(paths, how, values.exclude)):
-        raise UserError(
-            f"{', '.join(map(str, paths))}: no translations were found. See docs/formats.md for how files "
-            "are named."
-        )
+    files, skipped = discovery.find(paths, how, values.exclude, languages)
+    if not files and (failed := [one for one in skipped if one.fails]):
+        raise UserError("\n".join(f"{one.path}: {one.reason}" for one in failed))
     cache = Path(values.cache_dir or locations.cache_folder() / "scores")
     return Project(
         files,
@@ -94,6 +94,7 @@ def project(values: flags.FlagValues, names: Sequence[str], with_notes: bool = T
         values.model,
         None if values.cache_dir == "none" else cache,
         languages,
+        skipped,
     )
 
 

@@ -1,38 +1,17 @@
 """JSON with the place of every value, which the standard parser does not keep."""
 
-import dataclasses
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from configs.limits import MAX_NESTING
+from corpora.localisation.apps.trees.node import Node
 from corpora.localisation.documents import Document, Edit
 
+__all__ = ["Node", "extended", "insertions", "parse", "plain", "spelled", "step"]
+
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"\ufeff]+')
-
-
-@dataclasses.dataclass
-class Node:
-    start: int
-    end: int
-    # A plain value, or the members of an object or an array by key.
-    value: Any
-
-    @property
-    def members(self) -> "dict[str, Node]":
-        return self.value if isinstance(self.value, dict) else {}
-
-    def at(self, *keys: str) -> "Node":
-        """A member that is not there is an empty node."""
-        node = self
-        for key in keys:
-            node = node.members.get(key) or Node(0, 0, None)
-        return node
-
-    @property
-    def text(self) -> str:
-        return self.value if isinstance(self.value, str) else ""
 
 
 def parse(document: Document) -> Node:
@@ -46,29 +25,48 @@ def parse(document: Document) -> Node:
 
     def node(token: re.Match[str], depth: int) -> Node:
         if token[0] not in "{[":
-            return Node(*token.span(), json.loads(token[0]))
+            is_plain = token[0][0] == '"' and "\\" not in token[0]
+            return Node(*token.span(), token[0][1:-1] if is_plain else json.loads(token[0]))
         if depth == MAX_NESTING:
             raise document.refusal(token.start(), f"objects are nested past the limit of {MAX_NESTING}.")
-        members: dict[str, Node] = {}
+        group = Node(token.start(), 0, {}, is_list=token[0] == "[")
         while (inner := next(tokens))[0] not in "}]":
-            key, inner = (
-                (json.loads(inner[0]), next(tokens)) if token[0] == "{" else (str(len(members)), inner)
-            )
-            members[key] = node(inner, depth + 1)
-        return Node(token.start(), inner.end(), members)
+            if group.is_list:
+                group.put(str(len(group.members)), node(inner, depth + 1))
+            else:
+                group.put(node(inner, depth).value, node(next(tokens), depth + 1))
+        group.end = inner.end()
+        return group
 
     return node(next(tokens), 0)
 
 
 def plain(node: Node) -> Any:
-    """Returns an object as `json.loads` would."""
-    return {key: plain(member) for key, member in node.members.items()} if node.members else node.value
+    """Returns a value as `json.loads` would."""
+    if node.is_list:
+        return [plain(member) for member in node.members.values()]
+    return {key: plain(member) for key, member in node.members.items()} if node.is_group else node.value
 
 
 def spelled(document: Document, value: Any, indent: str | None = None) -> str:
     """Escapes what is not ASCII only if the file does."""
-    escapes = document.text.isascii() and "\\u" in document.text
-    return json.dumps(value, ensure_ascii=escapes, indent=indent)
+    return json.dumps(value, ensure_ascii=document.escapes_unicode, indent=indent)
+
+
+def step(document: Document, root: Node) -> str:
+    """Returns the white space by which the file indents."""
+    first = next(iter(root.members.values()), None)
+    return (first and document.indent(first.start)) or "  "
+
+
+def extended(document: Document, target: Node, new: dict[str, Any] | list[Any], indent: str) -> Edit:
+    """Puts the members of `new` after those of `target`, or `new` in the place of one that has none."""
+    line_start = document.line_end + document.indent(target.start)
+    lines = spelled(document, new, indent).split("\n")
+    if not target.members:
+        return target.start, target.end, line_start.join(lines)
+    end = max(member.end for member in target.members.values())
+    return end, end, "," + "".join(line_start + line for line in lines[1:-1])
 
 
 def insertions(document: Document, root: Node, new: Iterable[tuple[Sequence[str], Any]]) -> Iterator[Edit]:
@@ -83,14 +81,5 @@ def insertions(document: Document, root: Node, new: Iterable[tuple[Sequence[str]
             for key in path[depth:-1]:
                 members = members.setdefault(key, {})
             members[path[-1]] = value
-    first = next(iter(root.members.values()), None)
-    step = (first and document.indent(first.start)) or "  "
-    for node, members in additions.values():
-        line_start = document.line_end + document.indent(node.start)
-        lines = spelled(document, members, step).split("\n")[1:-1]
-        body = "".join(line_start + line for line in lines)
-        if node.members:
-            end = max(member.end for member in node.members.values())
-            yield end, end, f",{body}"
-        else:
-            yield node.start + 1, node.end - 1, body + line_start
+    indent = step(document, root)
+    return (extended(document, node, members, indent) for node, members in additions.values())

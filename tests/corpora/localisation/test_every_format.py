@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from configs.errors import UserError
 from configs.reading import PLAIN, Reading
 from corpora import checks, localisation
-from corpora.corrections.correcting import Correction, corrected
+from corpora.corrections.records import Correction
+from corpora.corrections.writing import plan
 
 APPS = Path(__file__).parents[2] / "samples/apps"
 FILES = [
@@ -26,13 +27,14 @@ FILES = [
     "java/messages_de.properties",
     "fluent/de/main.ftl",
     "rails/locales/de.yml",
+    "laravel/lang/de/app.php",
     "qt/app_de.ts",
     "gettext/de.po",
     "xliff/de.xlf",
     "xliff2/de.xlf",
     "memory/de.tmx",
 ]
-WITHOUT_NOTES = ("flat", "i18next", "rails")
+WITHOUT_NOTES = ("flat", "i18next", "rails", "laravel")
 # The signs that some format has to escape, between letters.
 TEXTS = st.text("ab ü字😀\"'\\&>=:#;@?\n", max_size=12).map(lambda inner: f"x{inner}y")
 
@@ -52,9 +54,10 @@ def copies(tmp_path_factory):
 
 def applied(copies, name, corrections):
     """Returns the segments of the corrected file, and the refusals."""
-    outcome = corrected(APPS / name, PLAIN, corrections)
-    (copies / name).write_bytes(outcome.content)
-    return read(copies / name), outcome.refused
+    planned = plan(APPS / name, PLAIN, corrections)
+    (copies / name).write_bytes(planned.content or (APPS / name).read_bytes())
+    refused = [(one.correction, one.refusal.message) for one in planned.results if one.refusal]
+    return read(copies / name), refused
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -116,7 +119,7 @@ def test_a_byte_order_mark_and_windows_line_ends_are_read_and_kept(name, tmp_pat
     path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
     save, _, rest = segments = read(path)
     assert segments == read(APPS / name)
-    content = corrected(path, PLAIN, [correction(save, "Sichern"), correction(rest, "Ende")]).content
+    content = plan(path, PLAIN, [correction(save, "Sichern"), correction(rest, "Ende")]).content
     assert content.startswith(b"\xef\xbb\xbf")
     assert content.count(b"\n") == content.count(b"\r\n")
     assert b"Sichern" in content

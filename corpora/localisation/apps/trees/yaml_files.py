@@ -1,0 +1,128 @@
+"""YAML as Rails has it, below one key that names the language, or as Symfony has it, without that key."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from corpora import languages
+from corpora.localisation.apps import naming, tags
+from corpora.localisation.apps.monolingual import Entry, Monolingual, Sides
+from corpora.localisation.apps.trees import dialects, yaml_tree
+from corpora.localisation.apps.trees.additions import additions, new_text
+from corpora.localisation.apps.trees.leaves import leaves
+from corpora.localisation.apps.trees.node import Node
+from corpora.localisation.apps.trees.yaml_tree import RUBY_WORDS
+from corpora.localisation.documents import Document, Edit
+from corpora.localisation.format import Pairing
+from corpora.segments import Flaw
+
+# Rails keeps the formats of dates and numbers under such keys, and each language sets them for itself.
+_SETTINGS = re.compile(r"(?:date|time|number)\.(?:.*\.)?(?:formats?|order|delimiter|separator)(?:\.|$)")
+
+
+def entries(document: Document) -> Iterator[Entry | Flaw]:
+    return _entries(document, with_inherited=False)
+
+
+def _source_entries(document: Document) -> Iterator[Entry | Flaw]:
+    """A translation may spell out what its source takes from an alias."""
+    for item in _entries(document, with_inherited=True):
+        if isinstance(item, Entry) and (original := item.place.node.layout.original):
+            yield item._replace(text=original.text, place=item.place._replace(is_inherited=True))
+        else:
+            yield item
+
+
+def _entries(document: Document, with_inherited: bool) -> Iterator[Entry | Flaw]:
+    root = _strings(document)
+    if root.hides:
+        message = f"{root.key} is defined again later, so what stands here is lost"
+        yield Flaw(document.line(root.hides.start), "", "file", message)
+    for item in leaves(document, root, with_inherited):
+        yield item._replace(text="") if isinstance(item, Entry) and _SETTINGS.match(item.key) else item
+
+
+def _strings(document: Document) -> Node:
+    """Returns the group below the key that names the language, or all of a file that has no such key."""
+    root = yaml_tree.parse(document)
+    if len(root.members) != 1 or root.is_list:
+        return root
+    ((key, below),) = root.members.items()
+    is_in_path = tags.is_shaped(key) and key in (*document.path.stem.split("."), document.path.parent.name)
+    return below if not below.text and (tags.is_known(key) or is_in_path) else root
+
+
+def changed(document: Document, entry: Entry, text: str, _: Entry) -> Edit:
+    return yaml_tree.replacement(document, entry.place.node, yaml_tree.quoted(text))
+
+
+def added(document: Document, new: Sequence[tuple[Entry, str]]) -> Iterator[Edit]:
+    root = _strings(document)
+    lacks_language = new[0][0].place.root.key and not root.key and not root.members
+    for addition in additions(root, (new_text(source, text) for source, text in new)):
+        if lacks_language:
+            wrapped = Node(0, 0, {_language(document): addition.content})
+            addition = addition._replace(content=wrapped)
+        yield from yaml_tree.extended(document, addition)
+
+
+def _aligned(document: Document, pairing: Pairing, sides: Sides) -> Sides:
+    if "+intl-icu" in document.path.name:
+        return dialects.aligned(document, pairing, sides, "icu")
+    has_language_key = bool(sides.sources and sides.sources[0].place.root.key)
+    is_rails = has_language_key and any("%{" in source.text for source in sides.sources)
+    return dialects.aligned(document, pairing, sides, "rails" if is_rails else "")
+
+
+def _flaws(document: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
+    if not sources or not translations or not sources[0].place.root.key:
+        return
+    if message := _wrong_root(document, translations[0].place.root):
+        yield Flaw(max(document.line(translations[0].place.root.start) - 1, 1), "", "file", message)
+    by_key = {source.key: source for source in sources}
+    for entry in translations:
+        source = by_key.get(entry.key) or by_key.get(f"{entry.message}.other")
+        # Only Ruby takes these words for values: JavaScript's and PHP's readers follow a later YAML.
+        if source and source.text and source.formats <= {"rails", "braces"}:
+            yield from (Flaw(entry.line, entry.key, "file", own) for own in _bare_words(entry, source))
+
+
+def _bare_words(entry: Entry, source: Entry) -> Iterator[str]:
+    ours, theirs = entry.place.node, source.place.node
+    if (
+        RUBY_WORDS.fullmatch(ours.spelling)
+        and ours.spelling != "null"
+        and not RUBY_WORDS.fullmatch(theirs.spelling)
+    ):
+        yield f'a bare {ours.spelling} is no text in YAML. Write "{ours.spelling}"'
+    if RUBY_WORDS.fullmatch(ours.key) and not RUBY_WORDS.fullmatch(theirs.key):
+        yield f'a bare {ours.key} is no text in YAML, so this key is never found. Write "{ours.key}":'
+
+
+def _wrong_root(document: Document, root: Node) -> str:
+    language, key = _language(document), root.key.strip("\"':")
+    if not key:
+        return f"its strings must stand below one key that names the language, {language}:"
+    if RUBY_WORDS.fullmatch(root.key):
+        return f'a bare {key} is no text in YAML, so the language is never found. Write "{key}":'
+    if not language or tags.language(key) == language:
+        return ""
+    # `zh.yml` may well hold `zh-CN`, unless that has a file of its own.
+    own_file = document.path.with_name(key + document.path.suffix)
+    if languages.base(key) != languages.base(language) or own_file.exists():
+        return f"its strings stand below {key}:, but the file's name says {language}"
+    return ""
+
+
+def _language(document: Document) -> str:
+    return naming.pairing(document.path, document.reading, naming.usual_places).language
+
+
+FORMAT = Monolingual(
+    entries,
+    changed,
+    added,
+    plural_rules=dialects.plural_rules,
+    source_entries=_source_entries,
+    aligned=_aligned,
+    compared=_flaws,
+).format("YAML", (".yml", ".yaml"), is_common=True)

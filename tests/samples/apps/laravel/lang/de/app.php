@@ -1,0 +1,6 @@
+<?php
+
+return [
+    'save' => 'Datei speichern',
+    'greet' => 'Hallo!',
+];

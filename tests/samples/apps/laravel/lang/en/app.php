@@ -1,0 +1,7 @@
+<?php
+
+return [
+    'save' => 'Save the file',
+    'greet' => 'Hello :name!',
+    'quit' => 'Quit',
+];
