@@ -31,7 +31,7 @@ def test_a_folder_of_every_format_gives_one_finding_a_file(check, samples, tmp_p
     (tmp_path / "apps/index.ts").write_text("export const a = 1;")
     outcome = check("apps")
     assert outcome.status == 1
-    assert "15 findings in 15 files." in outcome.out
+    assert "16 findings in 16 files." in outcome.out
     assert "apps/java/messages_de.properties:3: placeholder: {0} is missing" in outcome.out
 
 
