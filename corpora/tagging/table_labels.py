@@ -23,6 +23,11 @@ def is_mqm(table: Table) -> bool:
     return table.has("severity") and table.has("category")
 
 
+def _is_selection(table: Table) -> bool:
+    """Whether it is a sheet of findings, or the strings of a review store, where suspects come first."""
+    return table.has("findings") or (table.has("file") and table.has("unit"))
+
+
 def mqm_rows(table: Table) -> Iterator[mqm.Row]:
     """One rater's rows for one translation are one rating. WMT's files also name the system."""
     texts = zip(*map(table.column, ("source", "translation", "category")), strict=True)
@@ -39,7 +44,12 @@ def mqm_rows(table: Table) -> Iterator[mqm.Row]:
 
 
 def rated(segments: Sequence[Segment], table: Table) -> Iterator[Segment]:
-    """Adds the labels of the table's rows to their segments."""
+    """Adds the labels of the table's rows to their segments.
+
+    People give verdicts on what was flagged, and a copy of their sheet may have lost the columns that say so.
+    So every row with a verdict counts as selected.
+    """
+    is_selection = _is_selection(table)
     scores = cells.numbers(table, "human_score").tolist()
     rows = zip(segments, table.column("errors"), table.column("verdict"), scores, strict=True)
     for row, (segment, errors, verdict, score) in enumerate(rows):
@@ -52,6 +62,8 @@ def rated(segments: Sequence[Segment], table: Table) -> Iterator[Segment]:
                     f"{table.place(row)}: verdict is {verdict!r}. Write right or wrong, or leave it empty."
                 )
             segment = dataclasses.replace(segment, wrong=_VERDICTS[verdict])
+        if is_selection or verdict:
+            segment = dataclasses.replace(segment, selected=True)
         yield segment if math.isnan(score) else dataclasses.replace(segment, score=score)
 
 

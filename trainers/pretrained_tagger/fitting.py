@@ -1,11 +1,13 @@
 """Trains the tagger on a pretrained encoder: LoRA, then V-DAGGER on the frozen outputs, then thresholds."""
 
 import logging
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy.stats
 
 from configs.errors import UserError
 from configs.tagger import TaggerConfig
@@ -17,8 +19,9 @@ from models.pretrained_tagger import PretrainedTagger
 from models.text.words import split_texts
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
-from trainers.pretrained_tagger import adaptation, rehearsal, starting, thresholds
+from trainers.pretrained_tagger import adaptation, rehearsal, selection, starting, thresholds
 from trainers.pretrained_tagger.encoding import Encoder
+from trainers.pretrained_tagger.guard import Guard, Lost
 from trainers.pretrained_tagger.lessons import Lesson, Treatment, lessons_of
 from trainers.pretrained_tagger.thresholds import Dev
 from trainers.run.stage import seed_everything
@@ -32,6 +35,7 @@ _LONGEST = 4_000
 _HEAD_PRIOR = 2_000
 # Fewer held-out segments cannot show that a fine-tuning helped.
 _LEAST_HELD_OUT = 10
+_MOST_BY_CHANCE = 0.05
 _log = logging.getLogger("postedit")
 
 
@@ -40,7 +44,7 @@ def fit(
 ) -> tuple[PretrainedTagger, dict[str, Any]]:
     """Trains on labelled corpora, and returns the tagger with the metrics of its stages.
 
-    A fine-tuned tagger that is not shown to be better than its start on `dev` gets the start's weights back.
+    A fine-tuned tagger gets its start's weights back, unless it is better on `dev` and passes the guard.
     """
     # HTER is slow to derive, so it waits until a large corpus is cut to what the steps can read.
     train = train.sample(
@@ -49,58 +53,93 @@ def fit(
     train = labels.labelled(train, split_texts, ignore_case=config.ignore_case)
     train, *dev = (labels.tokenized(corpus, split_texts) for corpus in (train, *dev))
     dev = [corpus.sample(config.dev_segments, config.seed) for corpus in dev]
-    lessons = _lessons(train.segments, config)
-    if not lessons:
+    if not any(map(_fits, train.segments)):
         raise UserError(
             f"{train.name}: every segment is over {_LONGEST:,} characters. Split them into sentences."
         )
-    dev_lessons = _lessons([segment for corpus in dev for segment in corpus.segments], config) or lessons
     seed_everything(config.seed)
     tagger = starting.start_of(config)
-    if config.start_from == "none":
-        tagger.finds_errors = any(segment.wrong is not None for segment in train.segments)
-        return tagger, train_stages(tagger, lessons, dev_lessons, train, dev, folder)
+    if config.start_from != "none":
+        return tagger, _fine_tune(tagger, train, dev, folder)
+    tagger.finds_errors = _has_verdicts(train)
+    lessons, dev_lessons = _lessons(train, dev, Treatment(), config.seed)
+    train_encoder(tagger, lessons, dev_lessons, folder)
+    return tagger, train_decisions(tagger, train, dev, folder)
 
+
+def _fine_tune(
+    tagger: PretrainedTagger, train: Corpus, dev: Sequence[Corpus], folder: Path | None
+) -> dict[str, Any]:
     weights, found_errors = adapter.learned_values(tagger), tagger.finds_errors
+    guard = Guard(tagger) if found_errors else None
+    lessons, dev_lessons = _lessons(train, dev, selection.treatment(tagger, train), tagger.settings.seed)
     before = _merits(tagger, dev, dev_lessons)
-    lessons = rehearsal.with_opinions(tagger, lessons)
-    tagger.finds_errors |= any(segment.wrong is not None for segment in train.segments)
-    metrics = train_stages(tagger, lessons, dev_lessons, train, dev, folder)
+    if guard:
+        lessons = rehearsal.with_opinions(tagger, lessons, guard.rehearsed)
+    tagger.finds_errors |= _has_verdicts(train)
+
+    train_encoder(tagger, lessons, dev_lessons, folder)
+    if guard:
+        guard.restore_calibration(tagger)
+    sampled = train.having(segment for segment in train.segments if not segment.selected)
+    metrics = train_decisions(tagger, sampled, selection.sampled(dev), folder)
+
     after = _merits(tagger, dev, dev_lessons)
-    # The loss is the steadier of the two on a small dev set, and the metric is what the user asked for.
-    is_better = after["loss"] < before["loss"] and not after["metric"] < before["metric"]
-    held_out = sum(len(corpus.segments) for corpus in dev)
-    kept_start = held_out < _LEAST_HELD_OUT or not is_better
-    if kept_start:
-        _log.warning(
-            "The %d held-out segments do not show that fine-tuning did better than %s, so the RUN keeps its "
-            "weights.%s",
-            held_out,
-            Path(config.start_from).name,
-            f" It takes at least {_LEAST_HELD_OUT}: label more rows." if held_out < _LEAST_HELD_OUT else "",
-        )
+    lost = guard.lost(tagger) if guard else None
+    objection = _objection(before, after, sum(len(corpus.segments) for corpus in dev), lost)
+    if objection:
+        _log.warning("Starting from %s, %s", Path(tagger.settings.start_from).name, objection)
         adapter.assign(tagger, weights)
         tagger.transformer.set_merged(True)
         tagger.finds_errors = found_errors
-    return tagger, metrics | {"kept_start": kept_start, "start": before, "fine_tuned": after}
+    return metrics | {
+        "kept_start": bool(objection),
+        "start": before,
+        "fine_tuned": after,
+        "guard": lost._asdict() if lost else None,
+    }
 
 
-def train_stages(
-    tagger: PretrainedTagger,
-    lessons: Sequence[Lesson],
-    dev_lessons: Sequence[Lesson],
-    train: Corpus,
-    dev: Sequence[Corpus],
-    folder: Path | None,
-) -> dict[str, Any]:
-    """The encoder learns from `lessons`, and the cost-sensitive head from the tags of `train`."""
-    config = tagger.settings
-    is_new = config.start_from == "none"
+def _objection(before: dict[str, float], after: dict[str, float], held_out: int, lost: Lost | None) -> str:
+    """Returns why the start is to be kept, or nothing."""
+    if held_out < _LEAST_HELD_OUT:
+        return (
+            f"{held_out} held-out segments cannot show that fine-tuning helped, so the RUN keeps its "
+            f"weights. It takes at least {_LEAST_HELD_OUT}: label more rows."
+        )
+    if lost and lost.is_too_much:
+        return (
+            f"fine-tuning missed {lost.missed} of {lost.errors} plain errors that the start finds, and "
+            f"flagged {lost.false_alarms} of {lost.right} right translations that it passes, so the RUN "
+            "keeps its weights. Check the labels, and add rows that nothing was suspected of."
+        )
+    # The loss is the steadier of the two on a small dev set, and the metric is what the user asked for.
+    is_better = after["loss"] < before["loss"] and not after["metric"] < before["metric"]
+    if not is_better or after["by_chance"] > _MOST_BY_CHANCE:
+        return (
+            f"the {held_out} held-out segments do not show that fine-tuning helped, so the RUN keeps its "
+            "weights."
+        )
+    return ""
+
+
+def train_encoder(
+    tagger: PretrainedTagger, lessons: Sequence[Lesson], dev_lessons: Sequence[Lesson], folder: Path | None
+) -> None:
     tagger.transformer.set_merged(False)
     adaptation.standardise(tagger, lessons)
     adaptation.adapt(tagger, lessons, dev_lessons, folder)
     tagger.transformer.set_merged(True)
 
+
+def train_decisions(
+    tagger: PretrainedTagger, train: Corpus, dev: Sequence[Corpus], folder: Path | None
+) -> dict[str, Any]:
+    """The cost-sensitive head learns from the tags of `train`, and `dev` sets the thresholds."""
+    if not dev:
+        return {}
+    config = tagger.settings
+    is_new = config.start_from == "none"
     encode = Encoder(tagger)
     tagged = train.having(s for s in train.segments if s.tags).sample(config.head_segments, config.seed)
     train_words = Dev(tagged, encode(tagged.segments)).words()
@@ -120,12 +159,42 @@ def train_stages(
     return metrics
 
 
-def _lessons(segments: Sequence[Segment], config: TaggerConfig) -> list[Lesson]:
-    fitting = (s for s in segments if len(s.source) + len(s.translation) <= _LONGEST)
-    return list(lessons_of(fitting, Treatment(), np.random.default_rng(config.seed)))
+def _fits(segment: Segment) -> bool:
+    return len(segment.source) + len(segment.translation) <= _LONGEST
+
+
+def _has_verdicts(corpus: Corpus) -> bool:
+    return any(segment.wrong is not None for segment in corpus.segments)
+
+
+def _lessons(
+    train: Corpus, dev: Sequence[Corpus], of_selected: Treatment, seed: int
+) -> tuple[list[Lesson], list[Lesson]]:
+    """Returns the lessons of `train`, and those of `dev`."""
+
+    def lessons(segments: Sequence[Segment]) -> list[Lesson]:
+        found: list[Lesson] = []
+        for is_selected, treatment in ((False, Treatment()), (True, of_selected)):
+            own = (s for s in segments if s.selected == is_selected and _fits(s))
+            found += lessons_of(own, treatment, np.random.default_rng(seed))
+        return found
+
+    learned = lessons(train.segments)
+    return learned, lessons([segment for corpus in dev for segment in corpus.segments]) or learned
 
 
 def _merits(tagger: PretrainedTagger, dev: Sequence[Corpus], lessons: Sequence[Lesson]) -> dict[str, float]:
+    """Where verdicts decide, `by_chance` is how often guessing would reach the metric. Else it is NaN."""
     judged = judge_tagger(TaggerClient(LiveModel(tagger)), labels.joined(dev, split_texts))
-    metric = judged.scores()[judged.headline(tagger.settings.metric)]
-    return {"loss": adaptation.DevLoss(tagger, lessons)(), "metric": metric}
+    headline = judged.headline(tagger.settings.metric)
+    by_chance = math.nan
+    if headline == "auc":
+        wrong, alarms = judged.columns["wrong"].T
+        by_chance = scipy.stats.mannwhitneyu(
+            alarms[wrong >= 0.5], alarms[wrong < 0.5], alternative="greater"
+        ).pvalue
+    return {
+        "loss": adaptation.DevLoss(tagger, lessons)(),
+        "metric": judged.scores()[headline],
+        "by_chance": float(by_chance),
+    }

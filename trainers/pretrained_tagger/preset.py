@@ -102,9 +102,8 @@ def _train_round(
         tagger.settings, tagger.finds_errors = config, True
         # Each round trains the cost-sensitive head anew.
         tagger.head.set_weights([np.zeros_like(values) for values in tagger.head.get_weights()])
-        metrics = fitting.train_stages(
-            tagger, lessons, [Lesson([s]) for s in pooled.segments], post_edits, dev, work
-        )
+        fitting.train_encoder(tagger, lessons, [Lesson([s]) for s in pooled.segments], work)
+        metrics = fitting.train_decisions(tagger, post_edits, dev, work)
         live = LiveModel(tagger)
         scores = judge_tagger(TaggerClient(live), pooled.sample(config.dev_segments, config.seed)).scores()
         rows = np.union1d(_rows_labelled_by_people(lessons), rows_of_start(str(start or "none")))

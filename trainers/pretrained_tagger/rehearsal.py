@@ -26,13 +26,14 @@ _CHANGES = (
 )
 
 
-def with_opinions(start: PretrainedTagger, lessons: Sequence[Lesson]) -> list[Lesson]:
-    if not start.finds_errors:
-        return list(lessons)
+def with_opinions(
+    start: PretrainedTagger, lessons: Sequence[Lesson], unlabelled: Sequence[Segment]
+) -> list[Lesson]:
+    """Returns `lessons`, and further ones in which the start's opinion is all there is to learn."""
     segments = [segment for lesson in lessons for segment in lesson.segments]
-    changed = list(_changed(segments, start.settings.seed))
-    opinions = Encoder(start).opinions([*segments, *changed])
-    return dealt(opinions, [*lessons, *(Lesson([one], Treatment(edit_weight=0.0)) for one in changed)])
+    further = [*_changed(segments, start.settings.seed), *unlabelled]
+    opinions = Encoder(start).opinions([*segments, *further])
+    return dealt(opinions, [*lessons, *(Lesson([one], Treatment(edit_weight=0.0)) for one in further)])
 
 
 def _changed(segments: Sequence[Segment], seed: int) -> Iterator[Segment]:
