@@ -15,7 +15,7 @@ from corpora.tagging.public import mlqe_pe
 from corpora.tagging.respacing import as_typed, resplit
 from models.text.words import split_texts
 from trainers.material import interface, parallel, rated
-from trainers.material.generated import glossary, marking, mixes
+from trainers.material.generated import counterparts, marking, mixes
 from trainers.material.generated.generator import Generator, Mix
 from trainers.material.generated.marking import Pair
 from trainers.material.parallel import Translations
@@ -187,7 +187,7 @@ def _correct_sentences(pairs: Sequence[str], mqm: Sequence[Corpus]) -> Translati
 
 def _glossaries(bodies: Sequence[Translations]) -> Translations:
     found = {
-        f"{language} {number}": glossary.word_pairs(own)
+        f"{language} {number}": counterparts.word_pairs(own)
         for number, body in enumerate(bodies)
         for language, own in body.items()
     }
