@@ -145,8 +145,15 @@ def _plain_features(sentence: Sentence, i: int) -> list[object]:
     distance = Levenshtein.distance(text.split(), sentence.text[parent].split()) if parent >= 0 else 0
     numbers = np.array([np.log1p(sentence.seconds[i]), sentence.peer_rating[i]])
     return [
-        *(np.log1p(distance), parent < 0, *np.nan_to_num(numbers), *np.isnan(numbers)),
-        *(agreement, length, abs(length), text[:1].isupper(), bool(re.search(r"[.!?]\s*$", text))),
+        np.log1p(distance),
+        parent < 0,
+        *np.nan_to_num(numbers),
+        *np.isnan(numbers),
+        agreement,
+        length,
+        abs(length),
+        text[:1].isupper(),
+        bool(re.search(r"[.!?]\s*$", text)),
     ]
 
 

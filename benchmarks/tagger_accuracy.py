@@ -27,8 +27,13 @@ def row(name: str, train: Corpus, dev: Corpus | None, test: Corpus, crf_metric: 
     ours = tagging.judge_tagger(client, test).scores()
     theirs = crf.scores([train, dev, test], crf.RICH, crf_metric)["tuned"][1]
     return [
-        *(name, theirs["f1_mult"], ours["f1_mult"], theirs["mcc"], ours["mcc"]),
-        *(ours["calibration_error"], ours["hter_pearson"]),
+        name,
+        theirs["f1_mult"],
+        ours["f1_mult"],
+        theirs["mcc"],
+        ours["mcc"],
+        ours["calibration_error"],
+        ours["hter_pearson"],
     ]
 
 

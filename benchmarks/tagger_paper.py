@@ -28,13 +28,16 @@ from trainers.tagging.rollouts import roll_in
 SEEDS = (0, 1, 2)
 SYSTEMS: dict[str, dict[str, Any]] = {
     "exact imitation": {"loss": "zero_one", "iterations": 1},
-    **{f"DAGGER, β = {beta}": {"loss": "zero_one", "beta": beta} for beta in (0.3, 1.0)},
-    **{f"V-DAGGER, β = {beta}": {"beta": beta} for beta in (0.3, 1.0)},
-    **{
-        f"β = {beta}, {structure}": {"beta": beta, "structure": structure}
-        for beta in (0.3, 1.0)
-        for structure in ("none", "previous", "bigram")
-    },
+    "DAGGER, β = 0.3": {"loss": "zero_one", "beta": 0.3},
+    "DAGGER, β = 1.0": {"loss": "zero_one", "beta": 1.0},
+    "V-DAGGER, β = 0.3": {"beta": 0.3},
+    "V-DAGGER, β = 1.0": {"beta": 1.0},
+    "β = 0.3, none": {"beta": 0.3, "structure": "none"},
+    "β = 0.3, previous": {"beta": 0.3, "structure": "previous"},
+    "β = 0.3, bigram": {"beta": 0.3, "structure": "bigram"},
+    "β = 1.0, none": {"beta": 1.0, "structure": "none"},
+    "β = 1.0, previous": {"beta": 1.0, "structure": "previous"},
+    "β = 1.0, bigram": {"beta": 1.0, "structure": "bigram"},
     "V-DAGGER, corpus loss": {"loss": "corpus_f1_mult"},
 }
 # F1-BAD, F1-OK and F1-MULT on the official test set, as the paper gives them after its bug fix.

@@ -8,8 +8,17 @@ from configs.fields import seed_field, within
 _OF_ANY_ENCODER = ("encoder_epochs", "encoder_learning_rate")
 _OF_CONVOLUTIONS = ("embedding_size", "embed_from", "units", "dropout")
 _OF_PRETRAINED = (
-    *("backbone", "start_from", "layers", "adapted_layers", "lora_rank", "window", "batch_pieces"),
-    *("encoder_steps", "bfloat16", "head_segments", "dev_segments"),
+    "backbone",
+    "start_from",
+    "layers",
+    "adapted_layers",
+    "lora_rank",
+    "window",
+    "batch_pieces",
+    "encoder_steps",
+    "bfloat16",
+    "head_segments",
+    "dev_segments",
 )
 
 

@@ -35,20 +35,16 @@ OF_ENGLISH: dict[str, Change] = {
 OF_EITHER_SIDE: dict[str, Change] = {
     change.__name__: change
     for change in (
-        *(
-            changes.wrong_word,
-            changes.wrong_name,
-            changes.wrong_number,
-            changes.added_word,
-            changes.added_clause,
-        ),
-        *(
-            changes.omitted_word,
-            changes.omitted_name,
-            changes.omitted_phrase,
-            changes.omitted_clause,
-            changes.slip,
-        ),
+        changes.wrong_word,
+        changes.wrong_name,
+        changes.wrong_number,
+        changes.added_word,
+        changes.added_clause,
+        changes.omitted_word,
+        changes.omitted_name,
+        changes.omitted_phrase,
+        changes.omitted_clause,
+        changes.slip,
     )
 }
 OF_TRANSLATION: dict[str, Change] = {
@@ -182,9 +178,12 @@ class Generator:
         if ENGLISH not in (row.source, row.translation):
             return None
         theirs, ours = map(texts.words, self._pair(row))
-        step = 1 if row.source == ENGLISH else -1
-        sides = [[word[0] for word in side] for side in (theirs, ours)]
-        places = (both[::step] for both in self._counterparts(row.language).of(*sides[::step]))
+        source_words, translated_words = [word[0] for word in theirs], [word[0] for word in ours]
+        counterparts = self._counterparts(row.language)
+        if row.source == ENGLISH:
+            places = counterparts.of(source_words, translated_words)
+        else:
+            places = [(i, j) for j, i in counterparts.of(translated_words, source_words)]
         source, translation = self._languages[row.source], self._languages[row.translation]
         found = [
             (theirs[i], ours[j])
