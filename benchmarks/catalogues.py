@@ -3,7 +3,7 @@
 import zipfile
 from pathlib import Path
 
-from corpora.tagging.public.downloads import fetch, matching
+from trainers.material.sources import fetch, matching
 
 PROJECTS = ("django", "sphinx", "wagtail")
 

@@ -17,11 +17,10 @@ from configs.limits import LIKELY_WRONG
 from corpora.correlation import spearman
 from corpora.splits import sample
 from corpora.tagging import error_metrics
-from corpora.tagging.public import mlqe_pe
 from serving import locations, opening
 from serving.clients.tagger import TaggerClient
 from serving.evaluation.tagging import judge_tagger
-from trainers.material import interface, rated
+from trainers.material import assessments, interface, rated
 from trainers.material.generated import mixes
 from trainers.material.generated.generator import Generator
 
@@ -81,9 +80,9 @@ def ratings(tagger: TaggerClient) -> Rows:
 
 
 def critical(tagger: TaggerClient) -> Rows:
-    for pair in mlqe_pe.CRITICAL_PAIRS:
+    for pair in assessments.CRITICAL_PAIRS:
         scores = judge_tagger(
-            tagger, mlqe_pe.critical_errors(pair, "dev").sample(CRITICAL_A_PAIR, SEED)
+            tagger, assessments.critical_errors(pair, "dev").sample(CRITICAL_A_PAIR, SEED)
         ).scores()
         yield [pair, scores["auc"], scores["caught"]]
 

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 from configs.reading import PLAIN
 from corpora.localisation import po
-from corpora.tagging.public.downloads import fetch, matching
+from trainers.material.sources import fetch, matching
 
 Translations = dict[str, dict[str, str]]
 """For each language, each English text's translation, in the order of the files."""

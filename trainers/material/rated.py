@@ -9,7 +9,7 @@ from pathlib import Path
 
 from corpora.segments import Corpus
 from corpora.tagging import mqm
-from corpora.tagging.public.downloads import fetch, matching
+from trainers.material.sources import fetch, matching
 
 SPLITS = ("train", "dev", "test")
 # DEMETR, on which the shipped tagger is measured, takes its Chinese sources from this set.

@@ -14,7 +14,7 @@ from corpora.tagging import labels
 from corpora.tagging.public import mlqe_pe
 from corpora.tagging.respacing import as_typed, resplit
 from models.text.words import split_texts
-from trainers.material import interface, parallel, rated
+from trainers.material import assessments, interface, parallel, rated
 from trainers.material.generated import counterparts, marking, mixes
 from trainers.material.generated.generator import Generator, Mix
 from trainers.material.generated.marking import Pair
@@ -128,7 +128,7 @@ def _tokenized(segments: Iterable[Segment]) -> Sequence[Segment]:
 def _post_edits(pairs: Sequence[str], passes: float, rng: np.random.Generator) -> list[Lesson]:
     found = []
     for pair in pairs:
-        train, dev = (mlqe_pe.assessed(pair, split) for split in ("train", "dev"))
+        train, dev = (assessments.assessed(pair, split) for split in ("train", "dev"))
         # The training sets of en-zh and ro-en were edited far more heavily than the rest of their text.
         shift = float(np.subtract(*(scipy.special.logit(part.gold_tags.mean()) for part in (train, dev))))
         segments = _passes(train.segments, passes, rng)
@@ -151,7 +151,9 @@ def _mqm(corpora: Sequence[Corpus], passes: float, rng: np.random.Generator) -> 
 
 
 def _critical(passes: float, rng: np.random.Generator) -> list[Lesson]:
-    segments = [s for pair in mlqe_pe.CRITICAL_PAIRS for s in mlqe_pe.critical_errors(pair, "train").segments]
+    segments = [
+        s for pair in assessments.CRITICAL_PAIRS for s in assessments.critical_errors(pair, "train").segments
+    ]
     return [Lesson([segment], _CRITICAL) for segment in _tokenized(_passes(segments, passes, rng))]
 
 
@@ -175,7 +177,7 @@ def _correct_sentences(pairs: Sequence[str], mqm: Sequence[Corpus]) -> Translati
             found.setdefault(second if first == "en" else first, {})[english.strip()] = other.strip()
 
     for pair in pairs:
-        for segment in mlqe_pe.assessed(pair, "train").segments:
+        for segment in assessments.assessed(pair, "train").segments:
             if segment.post_edit and (segment.wrong or 0) < 0.3:
                 add(pair, as_typed(segment.source), as_typed(segment.post_edit))
     for corpus in mqm:

@@ -8,7 +8,7 @@ import pytest
 
 from configs.errors import UserError
 from corpora.segments import split_at_spaces
-from corpora.tagging.public import downloads
+from corpora.tagging.public import downloads, mlqe_pe
 from corpora.tagging.reading import read_corpus
 
 
@@ -86,7 +86,7 @@ def test_a_changed_copy_of_a_public_corpus_is_refused(tmp_path, monkeypatch):
 def test_a_public_corpus_is_downloaded_once(real_data, tmp_path, monkeypatch):
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=real_data)
     monkeypatch.delenv(downloads.LOCAL_COPIES)
-    monkeypatch.setitem(downloads.HOMES, "mlqe-pe", "mlqe-pe")
+    monkeypatch.setattr(mlqe_pe, "HOME", "mlqe-pe")
     monkeypatch.setattr("pooch.os_cache", lambda _: tmp_path)
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         monkeypatch.setattr(downloads, "GITHUB", f"http://127.0.0.1:{server.server_port}")
