@@ -20,6 +20,7 @@ from corpora.checks import (
     placeholder,
     plural,
     punctuation,
+    spelling,
     untranslated,
     whitespace,
 )
@@ -48,6 +49,7 @@ _RULES = (
     Rule("name", "an acronym or a product's name is changed", NOTE, FILE, name.faults, takes_terms=True),
     Rule("doubled", "a word stands twice", NOTE, TEXT, doubled.faults),
     Rule("punctuation", "the sentence ends with another mark", NOTE, TEXT, punctuation.faults),
+    Rule("spelling", "a word is not in the dictionary", NOTE, PROJECT, spelling.faults, takes_terms=True),
     Rule("obsolete", "the source has no such string to translate", NOTE, FILE, flaws.obsolete),
     Rule("consistency", "the same text is translated differently", NOTE, PROJECT, consistency.faults),
     Rule("empty", "not translated yet", UNFINISHED, STRING, empty.faults),
