@@ -45,7 +45,11 @@ class Glossary:
         """Returns those whose source the segment has. Of two that overlap, the longer one counts."""
         details = segment.details
         index = self._index(details.source_language or "en", details.language)
-        stems, found, done = _stems(prose(segment.source), details.source_language or "en"), [], 0
+        stems, found, done = (
+            _stems(prose(segment.source, details.formats), details.source_language or "en"),
+            [],
+            0,
+        )
         for at in range(len(stems)):
             if at >= done and (
                 own := [key for key in index.get(stems[at], ()) if stems[at : at + len(key)] == key]
@@ -58,7 +62,7 @@ class Glossary:
     def faults(self, segment: Segment) -> Iterator[str]:
         if not (terms := self.terms_of(segment)):
             return
-        language, text = segment.details.language, prose(segment.translation)
+        language, text = segment.details.language, prose(segment.translation, segment.details.formats)
         required = collections.defaultdict(list)
         for term in terms:
             if not term.forbidden:

@@ -28,7 +28,7 @@ def faults(segment: Segment) -> Iterator[str]:
     wanted = languages.base(segment.details.language)
     # Names and terms that stand in the source say nothing of the translation's language.
     copied = set(_WORD.findall(segment.source.lower()))
-    own = _WORD.findall(prose(segment.translation))
+    own = _WORD.findall(prose(segment.translation, segment.details.formats))
     words = [word for word in own if word.lower() not in copied and not _OF_A_PROGRAM.search(word)]
     text = " ".join(word for word in words if word.isprintable())
     # One character of Chinese, Japanese or Korean tells as much as several letters.

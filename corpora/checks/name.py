@@ -8,7 +8,7 @@ from rapidfuzz.distance.Levenshtein import distance
 
 from corpora.checks.terms import Terms
 from corpora.segments import Catalogue, Segment
-from corpora.syntaxes.prose import prose
+from corpora.syntaxes import prose
 
 # SVG and MP3; GitHub and macOS.
 _NAME = re.compile(r"(?<![\w&])(?:[A-Z][A-Z0-9]{2,4}|[A-Z]?[a-z]+[A-Z][A-Za-z]*)(?![0-9A-Za-z_À-ɏ])")
@@ -33,7 +33,7 @@ def _swap(segment: Segment, words: set[str]) -> tuple[str, str] | None:
     """`words` are those of all the sources."""
     if not _HAS_A_NAME.search(segment.source) or segment.source.isupper() or segment.translation.isupper():
         return None
-    source, translation = prose(segment.source), prose(segment.translation)
+    source, translation = prose.pair(segment.source, segment.translation, segment.details.formats)
     for lost in _only_in(source, translation):
         # A word in capitals that also stands in small letters is only stressed.
         if lost.isupper() and lost.lower() in words:

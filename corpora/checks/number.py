@@ -8,12 +8,11 @@ from corpora.checks.number_words import is_spelled_out, knows_numbers, period_at
 from corpora.checks.quantities import Quantity, Value, quantities
 from corpora.checks.rule import Note
 from corpora.segments import Segment
-from corpora.syntaxes.prose import prose
+from corpora.syntaxes import prose
 
 _DIGIT = re.compile(r"\d")
 # A number with all that could change how it is read.
 _IN_CONTEXT = re.compile(r"[-−–]?\d+(?![.,]\d{3})(?:[.,:]\d+| ?(?:[°µμ]|[mkcd]?[glm]\b|[KMGT]B\b|[mb]il))?")
-_NUMBERED = re.compile(r"(?:%L?|\{|\$|\[)(\d\d?)(?![.,]?\d)")
 _MINUS_IN_WORDS = re.compile(
     r"(?i)minus|negativ|moins|menos|meno|below|unter|минус|零下|负|マイナス|氷点下|영하|\d-|[-−–] \d"
 )
@@ -37,22 +36,11 @@ _LARGEST_IN_WORDS = 100
 def faults(segment: Segment) -> Iterator[str]:
     if not _DIGIT.search(segment.source) and not _DIGIT.search(segment.translation):
         return
-    source, translation = _texts(segment)
+    source, translation = prose.pair(segment.source, segment.translation, segment.details.formats)
     if _plainly_alike(source, translation):
         return
     messages = _differences(segment, source, translation)
     yield from map(Note, messages) if _EXAMPLE.search(source) else messages
-
-
-def _texts(segment: Segment) -> tuple[str, str]:
-    """The number of a placeholder is none of the text's, even where the translator broke the placeholder."""
-    source, translation = segment.source, segment.translation
-    numbers = "|".join(_NUMBERED.findall(source))
-    # In Turkish, %20 is a percentage.
-    if numbers and not re.search(rf"(?<![%\d])(?:{numbers})\s?%(?!\s?\d)", translation):
-        broken = rf"(?:[%٪％]L?\s?|[{{｛\[$]\s?)(?:{numbers})(?![.,]?\d)|(?<!\d)(?:{numbers})\s?[}}｝$]"
-        source, translation = (re.sub(broken, " ", text) for text in (source, translation))
-    return prose(source), prose(translation)
 
 
 def _differences(segment: Segment, source: str, translation: str) -> Iterator[str]:

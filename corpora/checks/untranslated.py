@@ -23,7 +23,7 @@ def faults(segment: Segment, terms: Terms) -> Iterator[str]:
         return
     if source.casefold().split() != translation.casefold().split() or _MAY_STAY.search(source):
         return
-    text = prose(source)
+    text = prose(source, details.formats)
     if not _is_prose(text) or not any(map(str.isalpha, terms.without_kept(text))):
         return
     # A file that names only one language is taken to be translated from English.
