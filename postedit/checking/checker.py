@@ -4,7 +4,7 @@ import collections
 import concurrent.futures
 import functools
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
 from corpora.segments import Catalogue, Segment
+from postedit.checking.discovery import is_wanted
 from postedit.checking.findings import CHECKED, Finding
 from postedit.checking.rules import Rules, state_of, to_judge
 from postedit.checking.scores import Scorer
@@ -40,10 +41,18 @@ def read_catalogue(path: Path, reading: Reading) -> Catalogue:
     return Catalogue(path, list(stream_corpus(str(path), reading).segments()))
 
 
-def check(paths: Sequence[Path], reading: Reading, rules: Rules, scorer: Scorer | None) -> Result:
+def check(
+    paths: Sequence[Path],
+    reading: Reading,
+    rules: Rules,
+    scorer: Scorer | None,
+    languages: Sequence[str] = (),
+) -> Result:
+    """With `languages`, the strings of any other are left out."""
     result = Result([], collections.defaultdict(collections.Counter), {}, [])
     catalogues = []
-    for catalogue, findings, problem in _each_file(paths, reading, rules):
+    work = functools.partial(_check_file, reading, rules, languages)
+    for catalogue, findings, problem in filter(None, _each_file(work, paths)):
         if problem:
             result.unreadable.append((catalogue.path, problem))
             continue
@@ -75,16 +84,21 @@ class _Checked(NamedTuple):
     problem: str = ""
 
 
-def _check_file(reading: Reading, rules: Rules, path: Path) -> _Checked:
+def _check_file(reading: Reading, rules: Rules, languages: Sequence[str], path: Path) -> _Checked | None:
     try:
         catalogue = read_catalogue(path, reading)
     except (UserError, OSError) as error:
         return _Checked(Catalogue(path, []), [], str(error))
-    return _Checked(catalogue, list(rules.file_findings(catalogue)))
+    if languages and catalogue.segments:
+        wanted = [one for one in catalogue.segments if is_wanted(one.details.language, languages)]
+        if not wanted:
+            return None
+        others = {one.id for one in catalogue.segments} - {one.id for one in wanted}
+        catalogue = Catalogue(path, wanted, [flaw for flaw in catalogue.flaws if flaw.id not in others])
+    return _Checked(catalogue, rules.file_findings(catalogue))
 
 
-def _each_file(paths: Sequence[Path], reading: Reading, rules: Rules) -> Iterator[_Checked]:
-    work = functools.partial(_check_file, reading, rules)
+def _each_file(work: Callable[[Path], _Checked | None], paths: Sequence[Path]) -> Iterator[_Checked | None]:
     processes = min(os.cpu_count() or 1, len(paths) // _FILES_A_PROCESS, _MOST_PROCESSES)
     if processes < 2:
         yield from map(work, paths)

@@ -129,7 +129,7 @@ def to_judge(segment: Segment) -> list[Segment]:
 def _has_meaning(segment: Segment) -> bool:
     """A copy is for the rule `untranslated` to decide, and a date format such as `j/n/Y` has no words."""
     is_copy = segment.translation.casefold().split() == segment.source.casefold().split()
-    return not is_copy and bool(_WORD.search(prose(segment.source)))
+    return not is_copy and bool(_WORD.search(prose(segment.source, segment.details.formats)))
 
 
 def _spells_its_count_out(segment: Segment) -> bool:

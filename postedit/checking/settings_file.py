@@ -88,9 +88,14 @@ def _set_flag(file: Path, key: str, listed: list[str], values: flags.FlagValues)
 
 
 def _syntaxes(file: Path, value: Any) -> tuple[tuple[str, str], ...]:
+    from corpora.syntaxes import table
+
     by_path = {"*": value} if isinstance(value, str) else value
     if not isinstance(by_path, dict) or not all(isinstance(name, str) for name in by_path.values()):
         raise UserError(f"{file}: syntax takes a name, or one for each path, as in {{locales: i18next}}.")
+    for name in by_path.values():
+        if reason := table.refusal(name):
+            raise UserError(f"{file}: syntax: {reason}")
     return tuple(by_path.items())
 
 

@@ -1,9 +1,9 @@
 """Checks the translations in files and folders, as a linter checks code.
 
 usage: postedit check PATH... [--model MODEL|none] [--glossary FILE] [--baseline FILE] [--update_baseline]
-                      [--output FILE]...
+                      [--output FILE]... [--notes] [--language CODE]...
 
-It ends with status 1 if there is a finding, and with 2 if a file cannot be read. Settings may stand in a
+It ends with status 1 if there is a finding, and with 2 if a file cannot be checked. Settings may stand in a
 postedit.yaml.
 """
 
@@ -44,23 +44,38 @@ def main(*names: str) -> int:
     project = settings.project(FLAGS, names, with_notes=FLAGS.notes)
     inputs = [*project.files, project.baseline.path, *filter(None, [FLAGS.glossary])]
     outputs = [output_path(name, reports.ENDINGS, inputs) for name in FLAGS.output]
-    result = check(project.files, project.reading, project.rules, project.scorer())
+    result = check(project.files, project.reading, project.rules, project.scorer(), project.languages)
     if FLAGS.update_baseline:
         _accept(project, result)
     new = [finding for finding in result.findings if not project.baseline.accepts(finding)]
     listed = [finding for finding in new if FLAGS.notes or not finding.is_note]
     for output in outputs:
-        reports.write(listed, output)
+        reports.write(listed, output, result.read)
     reports.show(listed)
+    reports.show_skipped([one for one in project.skipped if not one.fails])
     reports.show_summary(new, result.counts, FLAGS.notes)
     count, accepted = sum(not finding.is_note for finding in new), len(result.findings) - len(new)
     checked = sum(own[CHECKED] for own in result.counts.values())
     ending = f" {accepted:,} more are accepted in {project.baseline.path}." if accepted else ""
     print(f"\nChecked {_counted(checked, 'string')}.")
     print(f"{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
-    for _, reason in result.unreadable:
-        print(f"error: {reason}", file=sys.stderr)
-    return command_line.USER_MISTAKE if result.unreadable else int(count > 0)
+    problems = _problems(project, result)
+    for problem in problems:
+        print(f"error: {problem}", file=sys.stderr)
+    return command_line.USER_MISTAKE if problems else int(count > 0)
+
+
+def _problems(project: settings.Project, result: "Result") -> list[str]:
+    """Returns a line for each thing that should have been checked, and was not."""
+    from postedit.checking.discovery import is_wanted
+    from postedit.reports.findings import skipped_lines
+
+    problems = [reason for _, reason in result.unreadable]
+    problems += skipped_lines([one for one in project.skipped if one.fails])
+    for wanted in project.languages:
+        if not any(is_wanted(language, [wanted]) for language in result.counts):
+            problems.append(f"--language {wanted}: no string was found in this language. Give its code.")
+    return problems
 
 
 def _counted(count: int, thing: str) -> str:

@@ -1,6 +1,7 @@
 """Writes the findings of `postedit check`: for people, as JSON Lines, as SARIF, as a page and as a table."""
 
 import collections
+import functools
 import hashlib
 import json
 import os
@@ -14,12 +15,15 @@ from typing import Any
 from corpora.checks import RULES
 from corpora.checks.rule import Level
 from corpora.files import replacing
+from corpora.segments import Segment
+from postedit.checking.discovery import Skipped
 from postedit.checking.findings import CHECKED, Finding
 from postedit.reports import marks
 
 TABLES = (".xlsx", ".csv", ".tsv")
 ENDINGS = (".sarif", ".jsonl", ".html", *TABLES)
 _MOST_SHOWN = 300
+_MOST_NAMED = 10
 _COLOURS = {"place": "1", "finding": "1;31", "note": "2", "major": "1;31", "minor": "33", "label": "2"}
 _FRAMES = {"major": "[[{}]]", "minor": "[{}]"}
 
@@ -40,6 +44,23 @@ def show(findings: Sequence[Finding]) -> None:
             )
             cut = len(text) > _MOST_SHOWN and not shown.spans
             print(f"    {_coloured(f'{side:<11}', 'label')}  {text[:_MOST_SHOWN] + '…' if cut else text}")
+
+
+def show_skipped(skipped: Sequence[Skipped]) -> None:
+    for line in skipped_lines(skipped):
+        print(_coloured(line, "note"))
+
+
+def skipped_lines(skipped: Sequence[Skipped]) -> list[str]:
+    """Files with one reason share a line."""
+    by_reason = collections.defaultdict(list)
+    for path, reason, _ in skipped:
+        by_reason[reason].append(str(path))
+    lines = []
+    for reason, names in by_reason.items():
+        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        lines.append(_visible(f"skipped {', '.join(names[:_MOST_NAMED])}{more}: {reason}"))
+    return lines
 
 
 def show_summary(
@@ -68,7 +89,8 @@ def show_summary(
         )
 
 
-def write(findings: Sequence[Finding], path: Path) -> None:
+def write(findings: Sequence[Finding], path: Path, read: Mapping[Path, Sequence[Segment]]) -> None:
+    """`read` has all the strings of each file."""
     ending = path.suffix.lower()
     if ending == ".html":
         from postedit.reports import pages
@@ -78,7 +100,7 @@ def write(findings: Sequence[Finding], path: Path) -> None:
         from corpora import tables
         from postedit.reports import review_table
 
-        rows = [(_leading(own).segment, _table_row(own)) for own in _by_string(findings)]
+        rows = _table_rows(findings, read)
         tables.write_rows(review_table.finding_rows(rows, review_table.Earlier(path)), path)
     else:
         values = [_sarif(findings)] if ending == ".sarif" else map(as_record, findings)
@@ -154,17 +176,37 @@ def _page_row(findings: Sequence[Finding]) -> dict[str, Any]:
     return row
 
 
-def _table_row(findings: Sequence[Finding]) -> dict[str, Any]:
-    first = _leading(findings)
-    return {
-        "file": first.path.as_posix(),
-        "line": first.line,
-        "language": first.segment.details.language,
-        "note": first.segment.details.note,
-        "findings": "; ".join(f"{finding.rule}: {finding.message}" for finding in findings),
-        "error_probability": first.probability,
-        "spans": marks.sentences(marks.span_lists(first.shown, first.spans)),
-    }
+def _table_rows(
+    findings: Sequence[Finding], read: Mapping[Path, Sequence[Segment]]
+) -> Iterator[tuple[Segment, dict[str, Any]]]:
+    """A plural form that is missing gets a row too, in which to type it."""
+    absent = functools.cache(lambda path: _absent_forms(read[path]))
+    for own in _by_string(findings):
+        first = _leading(own)
+        details = first.segment.details
+        place = {"file": first.path.as_posix(), "line": first.line}
+        place |= {"language": details.language, "note": details.note}
+        said = {
+            "findings": "; ".join(f"{finding.rule}: {finding.message}" for finding in own),
+            "error_probability": first.probability,
+            "spans": marks.sentences(marks.span_lists(first.shown, first.spans)),
+        }
+        yield first.segment, place | said
+        if any(finding.rule == "plural" for finding in own):
+            yield from ((form, place) for form in absent(first.path).get(id(first.segment), ()))
+
+
+def _absent_forms(segments: Sequence[Segment]) -> dict[int, list[Segment]]:
+    """Maps the identity of the form that lists a plural's missing ones to the segments of those."""
+    found: dict[int, list[Segment]] = {}
+    forms: list[Segment] = []
+    for segment in segments:
+        plural = segment.details.plural
+        if plural and (plural.missing or plural.rare):
+            forms = found.setdefault(id(segment), [])
+        elif plural and plural.absent:
+            forms.append(segment)
+    return found
 
 
 def _by_string(findings: Sequence[Finding]) -> Iterator[list[Finding]]:

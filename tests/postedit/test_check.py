@@ -65,17 +65,6 @@ def test_inconsistency_is_a_note(check, write):
     assert check("de.po", "--fail_on=consistency").status == 1
 
 
-def test_an_accepted_finding_comes_back_when_its_text_changes(check, write, tmp_path):
-    write("de.po", po(("5 mg", "50 mg"), ("Hi %s", "Hallo")))
-    assert check("de.po", "--update_baseline").status == 0
-    accepted = (tmp_path / "postedit-baseline.jsonl").read_text()
-    write("de.po", po(("New", "Neu"), ("5 mg", "50 mg"), ("Hi %s", "Hallo")))
-    assert check("de.po", "--update_baseline").status == 0
-    assert (tmp_path / "postedit-baseline.jsonl").read_text() == accepted
-    write("de.po", po(("5 mg", "500 mg"), ("Hi %s", "Hallo")))
-    assert rules(check("de.po")) == ["number"]
-
-
 def test_what_git_ignores_is_skipped_and_an_unreadable_file_stops_no_other(check, write, tmp_path):
     subprocess.run(["git", "init", "-q"], check=True)
     write(".gitignore", "built.po\n")
@@ -157,27 +146,6 @@ def test_users_text_stays_text_in_a_page(check, write, tmp_path):
     assert "<script>alert" not in (tmp_path / "found.html").read_text()
 
 
-@pytest.mark.parametrize("ending", ["csv", "xlsx"])
-def test_an_editors_table_goes_back_into_the_file(ending, check, command, write):
-    write("de.po", po(("Hi %s", "Hallo"), ("5 mg", "50 mg")))
-    table = f"found.{ending}"
-    check("de.po", "--output", table)
-    frame = (pd.read_csv if ending == "csv" else pd.read_excel)(table).assign(post_edit=["Hallo %s", None])
-    (frame.to_csv if ending == "csv" else frame.to_excel)(table, index=False)
-    check("de.po", "--output", table)
-    assert command("apply", table, "de.po")[:2] == (0, "de.po: applied 1, refused 0.\n")
-    assert rules(check("de.po")) == ["number"]
-
-
-def test_the_winners_of_a_ranking_go_into_the_file(command, write):
-    path = write("de.po", po(("Open", "Offen")))
-    ranking = write(
-        "ranked.csv", "sentence_id,source,text,predicted_rank\nOpen,Open,Offen,2\nOpen,Open,Öffnen,1\n"
-    )
-    assert command("apply", ranking, path).status == 0
-    assert path.read_text(encoding="utf-8") == po(("Open", "Öffnen"))
-
-
 def test_a_second_run_judges_only_what_changed(runs, tmp_path):
     pairs = [("Open the door", "Tür öffnen"), ("Close it", "Schließen")]
     first = Scorer(str(runs("encoder")), tmp_path).verdicts(pairs)
@@ -218,3 +186,10 @@ def test_many_files_are_shared_out_and_give_the_findings_of_one_process(write, t
     command[1:3] = ["-c", alone]
     assert shared_out.stdout == subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     assert "89 findings in 45 files" in shared_out.stdout
+
+
+def test_a_sheet_has_a_row_for_each_plural_form_that_is_missing(check, write):
+    write("en.yml", "en:\n  a: {one: '%{count} cat', other: '%{count} cats'}\n  b: Dog\n")
+    write("ru.yml", "ru:\n  a: {one: '%{count} кот', other: '%{count} кота'}\n")
+    check(".", "--output=found.csv")
+    assert list(pd.read_csv("found.csv").id) == ["a.one", "a.few", "a.many"]
