@@ -110,6 +110,8 @@ class Sorter:
                 path, f"has the keys of {source.name}, but its path names no language. {mend}", True
             )
         is_in_place = any(_FOR_TRANSLATIONS.fullmatch(folder.name) for folder in whole(path).parents[:2])
+        if naming.SETTINGS.fullmatch(path.stem):
+            return False
         if is_in_place and not self.is_beside_a_source(path) and self._holds_texts(path):
             return Skipped(path, f"looks like a catalogue, but its path names no language. {mend}", False)
         return False
@@ -117,16 +119,24 @@ class Sorter:
     def _namesake(self, path: Path) -> Path | None:
         """Returns a source beside a file, if most of the file's keys are that source's."""
         own = whole(path)
-        near = [source for source in self._by_folder.get(own.parent, ()) if source.suffix == own.suffix]
+        near = [source for source in self._by_folder.get(own.parent, ()) if self._is_named_like(path, source)]
         for above in own.parents:
             if sources := self._source_folders.get(above.parent):
                 near.append(sources / own.relative_to(above))
-        # A folder of many bundles, as Java and .NET have, holds many sources that are not translated at all.
-        for source in near if len(near) <= 2 else ():
+        for source in near:
             catalogue = _tried(path, self._against(source)) if source in self._sources else None
             if catalogue and sum(bool(s.translation) for s in catalogue.segments) > len(catalogue.flaws):
                 return source
         return None
+
+    def _is_named_like(self, path: Path, source: Path) -> bool:
+        """`app.German.yml` is named like `app.en.yml`, but `About.resx` not like `Main.resx`."""
+        pairing = self._pairings[path]
+        codes = "|".join(map(re.escape, naming.spellings(pairing.source_language if pairing else "en")))
+        name = re.split(rf"(?:^|[-_.])(?:{codes})(?:$|[-_.])", source.stem)[0]
+        return path.suffix == source.suffix and bool(
+            not name or re.match(rf"{re.escape(name)}[-_.]", path.stem)
+        )
 
     def _holds_texts(self, path: Path) -> bool:
         """Settings and data have few values of several words."""

@@ -15,8 +15,9 @@ _DEPENDENCIES = {
 
 
 def packages(path: Path) -> frozenset[str]:
-    """Returns the dependencies in the nearest manifest of each kind."""
-    found = (re.findall(pattern, _nearest(path, name)) for name, pattern in _DEPENDENCIES.items())
+    """Returns the dependencies in the nearest manifest of each kind. Only PHP reads a PHP file."""
+    kinds = ["composer.json"] if path.suffix == ".php" else _DEPENDENCIES
+    found = (re.findall(_DEPENDENCIES[kind], _nearest(path, kind)) for kind in kinds)
     return frozenset(name for names in found for name in names)
 
 

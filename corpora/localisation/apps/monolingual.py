@@ -1,11 +1,15 @@
 """Reads and corrects a file of one language beside its source, whatever its format."""
 
 import dataclasses
+import functools
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from configs.limits import MAX_DOCUMENT_BYTES
 from configs.reading import Reading
+from corpora.files import check_size
 from corpora.localisation import conflicts
 from corpora.localisation.apps import naming
 from corpora.localisation.apps.entry import Entry
@@ -21,6 +25,16 @@ __all__ = ["Entry", "Match", "Monolingual", "PluralRules", "Sides", "cldr_rules"
 class Sides(NamedTuple):
     sources: list[Entry]
     translations: list[Entry]
+
+
+@dataclasses.dataclass(frozen=True)
+class _Source:
+    """All that a source's entries depend on."""
+
+    path: Path
+    digest: bytes
+    settings: str
+    reading: Reading = dataclasses.field(compare=False)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -89,12 +103,21 @@ class Monolingual:
             sides = self.aligned(document, pairing, sides)
         return pairing, sides, [item for item in items if isinstance(item, Flaw)]
 
-    def _sources(self, path: Path, reading: Reading) -> Iterator[Entry]:
-        conflicts.refuse(path, reading)
-        items = (self.source_entries or self.entries)(self.opened(path, reading))
-        return (item for item in items if isinstance(item, Entry))
+    def _sources(self, path: Path, reading: Reading) -> list[Entry]:
+        check_size(reading.file_for(path), MAX_DOCUMENT_BYTES)
+        digest = hashlib.sha256(reading.file_for(path).read_bytes()).digest()
+        settings = repr(dataclasses.replace(reading, stand_ins={}))
+        return _source_entries(self, _Source(path, digest, settings, reading))
 
     def _matches(self, pairing: Pairing, sides: Sides) -> list[Match]:
         sources = (source for source in sides.sources if source.translatable)
         found = matches(sources, sides.translations, pairing.language, self.plural_rules)
         return [match for match in found if match.source.text.strip()]
+
+
+@functools.lru_cache(64)
+def _source_entries(files: Monolingual, source: _Source) -> list[Entry]:
+    """One source serves every language, so it is read once."""
+    conflicts.refuse(source.path, source.reading)
+    items = (files.source_entries or files.entries)(files.opened(source.path, source.reading))
+    return [item for item in items if isinstance(item, Entry)]

@@ -18,7 +18,9 @@ _WORDS_IN_A_TAG = 4
 # Beside `de/`, the sources may stand in a folder that names no language.
 _NEUTRAL_FOLDERS = ("base", "default")
 # What follows these names is a build or a deployment, as in `tsconfig.es.json` and `application-it.yml`.
-_SETTINGS = re.compile(r"[jt]sconfig.*|(?:docker-)?compose|appsettings|application|package|values|\..*")
+SETTINGS = re.compile(
+    r"[jt]sconfig.*|(?:docker-)?compose|appsettings|application|package|composer|values|\..*"
+)
 
 
 class Place(NamedTuple):
@@ -142,14 +144,14 @@ def _bare_places(path: Path, parts: Iterable[tuple[str, str, str]]) -> Iterator[
             if not before:
                 return
             bare = path.with_name(before[:-1] + after + path.suffix)
-            if not _SETTINGS.fullmatch(before[:-1]) and _present([bare]):
+            if not SETTINGS.fullmatch(before[:-1]) and _present([bare]):
                 yield Place(code, [bare], tags.is_sure(code))
 
 
 def _lone_places(path: Path, parts: Iterable[tuple[str, str, str]], codes: Sequence[str]) -> Iterator[Place]:
     """Yields the language of a file that is a source itself, or has none."""
     for before, code, after in parts:
-        if tags.is_sure(code) and after[:1] in ("", ".") and not _SETTINGS.fullmatch(before[:-1]):
+        if tags.is_sure(code) and after[:1] in ("", ".") and not SETTINGS.fullmatch(before[:-1]):
             yield Place(code, [path] if code in codes else [], is_sure=not before)
             return
 

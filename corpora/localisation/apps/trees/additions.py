@@ -109,7 +109,9 @@ def _whole(
             key: _whole(given.get(key), item, (*path, key), array, gaps)
             for key, item in source.members.items()
         }
-        return Node(0, 0, given | own, source.is_list, key=source.key)
+        # The forms of a plural may be more than the source has.
+        own |= {key: member for key, member in given.items() if key not in own}
+        return Node(0, 0, own, source.is_list, key=source.key)
     if not new and source.text.strip():
         gaps.setdefault(array, path)
     return Node(0, 0, new.value, key=source.key) if new else source

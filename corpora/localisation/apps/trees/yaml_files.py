@@ -76,8 +76,9 @@ def _aligned(document: Document, pairing: Pairing, sides: Sides) -> Sides:
 def _flaws(document: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
     if not sources or not translations or not sources[0].place.root.key:
         return
-    if message := _wrong_root(document, translations[0].place.root):
-        yield Flaw(max(document.line(translations[0].place.root.start) - 1, 1), "", "file", message)
+    root = translations[0].place.root
+    if message := _wrong_root(document, root):
+        yield Flaw(document.line(document.text.rfind(root.key, 0, root.start)), "", "file", message)
     by_key = {source.key: source for source in sources}
     for entry in translations:
         source = by_key.get(entry.key) or by_key.get(f"{entry.message}.other")

@@ -95,9 +95,11 @@ class _Parser:
         is_flow, column, size = bool(start.flow_style), group.layout.column, 1
         while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
             key, spelled = str(len(group.members)), ""
-            if group.is_list:
-                column = len(self._document.indent(event.start_mark.index)) if size == 1 else column
-            else:
+            if group.is_list and size == 1:
+                # A list starts at its first dash, unless an anchor or a tag stands before that.
+                indent = len(self._document.indent(event.start_mark.index))
+                column = indent if start.anchor or start.tag else start.start_mark.column
+            elif not group.is_list:
                 column, name = event.start_mark.column, self.node(event, group.layout, depth + 1)
                 key, spelled = name.text or name.spelling, self._document.text[name.start : name.end]
                 event = next(self._events)
