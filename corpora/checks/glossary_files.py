@@ -11,7 +11,7 @@ from pathlib import Path
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import languages, tables
-from corpora.checks.glossary import Glossary, Term
+from corpora.checks.termbase import Glossary, Term
 from corpora.localisation import xml_units
 from corpora.localisation.xml_units import XML_LANG, Element
 from corpora.tables.table import Table, canonical

@@ -5,15 +5,13 @@ import functools
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from corpora.checks.glossary import Glossary
+from corpora.checks.termbase import Glossary
 
 
 @dataclasses.dataclass(frozen=True)
 class Terms:
-    glossary: "Glossary | None" = None
+    glossary: Glossary | None = None
     # The words and phrases that stay in the source's language.
     kept: Sequence[str] = ()
     # The folders of Hunspell dictionaries to look in before the system's.
