@@ -22,6 +22,9 @@ TOOLS = (
     "i18next",
     "vue_i18n",
     "ruby_i18n",
+    "aapt2",
+    "lrelease",
+    "msgfmt",
 )
 _HEADER = (
     *("tool", "mutations", "it refuses", "not reported", "it shows wrongly", "not reported"),

@@ -82,7 +82,7 @@ def _forms(entry: Entry, about: Header, singular: str, general: str, details: De
             absent=form in absent,
         )
         line = entry.places[f"msgstr[{min(form, len(written) - 1)}]"][0]
-        source = singular if 1 in counts and (form or len(written) > 1) else general
+        source = singular if 1 in counts and len(texts) > 1 else general
         own = details._replace(line=line, plural=plural)
         yield Segment(f"{entry.key}[{form}]", source, translation, draft=details.fuzzy, details=own)
 
