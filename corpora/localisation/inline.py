@@ -19,9 +19,9 @@ _ALONE = {"x", "ph", "it", "ut"}
 
 def text_of(element: Element | None, untracked: bool = False) -> str:
     """With `untracked`, it is the text as it was before its tracked changes."""
-    return (
-        "".join(text for text, _ in _spelled(element, "ins" if untracked else "del", {})) if element else ""
-    )
+    if not element:
+        return ""
+    return "".join(text for text, _ in _spelled(element, "ins" if untracked else "del", {}))
 
 
 def is_protected(element: Element) -> bool:
@@ -47,11 +47,7 @@ def as_markup(text: str, holders: Iterable[Element], splicer: Splicer) -> str:
         own = collections.defaultdict(list)
         for word, code in _spelled(holder, "del", {}):
             if code:
-                own[word].append(
-                    splicer.tags_of(code)[word.startswith("</")]
-                    if code.name in _AROUND and not splicer.is_bare(code)
-                    else _alone(word, code, splicer)
-                )
+                own[word].append(_code_as_markup(word, code, splicer))
         codes = own | codes
     parts = re.split(f"({'|'.join(map(re.escape, codes))})", text) if codes else [text]
     for i in range(1, len(parts), 2):
@@ -65,10 +61,13 @@ def escaped(text: str) -> str:
     return escape(text, {"\r": "&#13;"})
 
 
-def _alone(word: str, code: Element, splicer: Splicer) -> str:
-    """An empty pair, such as `<g id="1"/>`, may now have text between its halves."""
+def _code_as_markup(word: str, code: Element, splicer: Splicer) -> str:
     if code.name not in _AROUND:
         return splicer.whole(code)
+    if not splicer.is_bare(code):
+        opening, closing = splicer.tags_of(code)
+        return closing if word.startswith("</") else opening
+    # An empty pair, such as `<g id="1"/>`, may now have text between its halves.
     name = f"{code.prefix}:{code.name}" if code.prefix else code.name
     return f"</{name}>" if word.startswith("</") else re.sub(r"\s*/>$", ">", splicer.whole(code))
 

@@ -1,6 +1,7 @@
 """TMX translation memories."""
 
 import functools
+import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from corpora.localisation.xml_units import XML_LANG, Element
 from corpora.segments import Details, Segment, checked
 
 _PROPERTY = "x-postedit"
+_ANY = ("", "*all*")
 
 
 class _Pair(NamedTuple):
@@ -41,9 +43,8 @@ def _units(path: Path, reading: Reading) -> Iterator[tuple[Element, list[_Pair]]
         targets = _in_language(variants, reading.target_language)
         others = [variant for variant in variants if not reading.target_language or variant not in targets]
         named = (reading.source_language, unit.get("srclang"), declared)
-        sources = _in_language(
-            others, next((code for code in named if code.lower() not in ("", "*all*")), "")
-        )
+        source_language = next((code for code in named if code.lower() not in _ANY), "")
+        sources = _in_language(others, source_language)
         if not sources or not (targets := [variant for variant in targets if variant is not sources[0]]):
             continue
         # A second wording of the source is no translation.
@@ -54,13 +55,13 @@ def _units(path: Path, reading: Reading) -> Iterator[tuple[Element, list[_Pair]]
                 "with --source_language and --target_language."
             )
         # Where any language may be the source, the first unit decides for all.
-        found, declared = True, _language(sources[0]) if declared.lower() in ("", "*all*") else declared
+        if declared.lower() in _ANY:
+            declared = _language(sources[0])
+        found = True
         name = unit.get("tuid") or str(number)
         names = [name, *(f"{name}:{i}" for i in range(2, len(targets) + 1))]
-        yield (
-            unit,
-            [_pair(own, sources[0], target, place) for own, target in zip(names, targets, strict=True)],
-        )
+        pairs = [_pair(own, sources[0], target, place) for own, target in zip(names, targets, strict=True)]
+        yield unit, pairs
     if number and not found:
         raise UserError(
             f"{path}: no unit has both languages; it has {', '.join(sorted(seen)[:20]) or 'none'}. Choose "
@@ -69,9 +70,13 @@ def _units(path: Path, reading: Reading) -> Iterator[tuple[Element, list[_Pair]]
 
 
 def _pair(name: str, source: Element, target: Element, place: str) -> _Pair:
-    codes = (languages.normalised(_language(variant)) for variant in (source, target))
-    note = " ".join(note.text for note in source.parent.all("note")) if source.parent else ""
-    details = Details(target.line, next(codes), next(codes), note, formats=frozenset({"loose-space"}))
+    details = Details(
+        line=target.line,
+        source_language=languages.normalised(_language(source)),
+        language=languages.normalised(_language(target)),
+        note=" ".join(note.text for note in source.parent.all("note")) if source.parent else "",
+        formats=frozenset({"loose-space"}),
+    )
     theirs, ours = source.first("seg"), target.first("seg")
     return _Pair(checked(Segment(name, text_of(theirs), text_of(ours), details=details), place), theirs, ours)
 
@@ -83,7 +88,7 @@ def _language(variant: Element) -> str:
 def _in_language(variants: list[Element], wanted: str) -> list[Element]:
     """`en` stands for `en-US`, and the reverse, unless there is a closer match."""
     wanted = wanted.lower().replace("_", "-")
-    if wanted in ("", "*all*"):
+    if wanted in _ANY:
         return variants
     codes = [(_language(variant).lower().replace("_", "-"), variant) for variant in variants]
     return [variant for code, variant in codes if code == wanted] or [
@@ -93,20 +98,16 @@ def _in_language(variants: list[Element], wanted: str) -> list[Element]:
 
 def with_notes(path: Path, reading: Reading, note_for: Callable[[Segment], str]) -> Iterator[bytes]:
     """Each target language has its own property, so that tagging one keeps the notes on another."""
-    name = "-".join(
-        [_PROPERTY, *filter(str.isalnum, reading.target_language.lower().replace("_", "-").split("-"))]
-    )
+    subtags = re.split("[-_]", reading.target_language.lower())
+    name = "-".join([_PROPERTY, *filter(str.isalnum, subtags)])
 
     def change(pairs: list[_Pair], splicer: Splicer) -> None:
         for old in splicer.unit.all("prop"):
             if old.get("type") == name:
                 splicer.remove(old)
         first = splicer.unit.all("tuv")[0]
-        splicer.insert(
-            splicer.notes("prop", f'type="{name}"', [note_for(pair.segment) for pair in pairs]),
-            first.start,
-            first,
-        )
+        notes = splicer.notes("prop", f'type="{name}"', [note_for(pair.segment) for pair in pairs])
+        splicer.insert(notes, first.start, first)
 
     changes = ((unit, functools.partial(change, pairs)) for unit, pairs in _units(path, reading))
     return xml_splicing.rewritten(path, reading, changes)

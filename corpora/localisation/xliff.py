@@ -13,7 +13,6 @@ from corpora.localisation.xml_splicing import Splicer
 from corpora.segments import Segment
 
 _ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
-
 AUTHOR = "postedit"
 
 

@@ -17,27 +17,9 @@ from corpora.segments import Details, Plural, Segment, checked
 
 PHRASE = "http://www.memsource.com/mxlf/2.0"
 # The starts of the states, qualifiers and statuses that say that nobody has confirmed a segment.
-_DRAFTS = (
-    *(
-        "new",
-        "needs-",
-        "initial",
-        "rejected",
-        "mt-suggestion",
-        "tm-suggestion",
-        "leveraged-mt",
-        "fuzzy-match",
-    ),
-    *(
-        "Draft",
-        "NotStarted",
-        "PreTranslated",
-        "MachineTranslated",
-        "PartiallyEdited",
-        "Assembled",
-        "Rejected",
-    ),
-)
+_STANDARD_DRAFT = "new|needs-|initial|rejected|mt-suggestion|tm-suggestion|leveraged-mt|fuzzy-match"
+_VENDORS_DRAFT = "Draft|NotStarted|PreTranslated|MachineTranslated|PartiallyEdited|Assembled|Rejected"
+_DRAFT = re.compile(f"{_STANDARD_DRAFT}|{_VENDORS_DRAFT}")
 # Xcode's ids for a plural form, from a .stringsdict and from a string catalogue.
 _FORM = re.compile(rf"(?:/|plural\.)({'|'.join(languages.PLURAL_FORMS)})(?::dict/:string)?$")
 _SPACE = "http://www.w3.org/XML/1998/namespace space"
@@ -52,6 +34,14 @@ class Part(NamedTuple):
     source: Element
     target: Element | None
     details: Element | None  # Trados's `sdl:seg`
+
+
+class _Piece(NamedTuple):
+    name: str
+    # The element that has its state.
+    holder: Element
+    source: Element | None
+    target: Element | None
 
 
 def units(path: Path, reading: Reading) -> Iterator[tuple[Element, list[Part]]]:
@@ -69,14 +59,9 @@ def units(path: Path, reading: Reading) -> Iterator[tuple[Element, list[Part]]]:
 
 def _is_locked(unit: Element) -> bool:
     translate = next(filter(None, (element.get("translate") for element in unit.lineage())), "yes")
-    return (
-        (
-            translate == "no"
-            and not any(inner.get("translate") == "yes" for inner in xml_units.descendants(unit))
-        )
-        or unit.get(f"{MEMOQ} locked") == "locked"
-        or unit.get(f"{PHRASE} locked") == "true"
-    )
+    if unit.get(f"{MEMOQ} locked") == "locked" or unit.get(f"{PHRASE} locked") == "true":
+        return True
+    return translate == "no" and all(inner.get("translate") != "yes" for inner in xml_units.descendants(unit))
 
 
 def _parts(unit: Element, name: str, place: str) -> Iterator[Part]:
@@ -93,9 +78,8 @@ def _parts(unit: Element, name: str, place: str) -> Iterator[Part]:
             continue
         own_id, draft = f"{name}:{own}" if len(pieces) > 1 else name, _is_draft(unit, holder, detail)
         located = about._replace(line=(target or source).line, plural=_plural(unit, texts[0], about.language))
-        yield Part(
-            checked(Segment(own_id, *texts, draft=draft, details=located), place), own, source, target, detail
-        )
+        segment = Segment(own_id, *texts, draft=draft, details=located)
+        yield Part(checked(segment, place), own, source, target, detail)
         # Text within a code, such as a picture's description, is a segment of its own.
         inner = zip(source.below("sub"), target.below("sub") if target else (), strict=False)
         for number, both in enumerate(inner, start=1):
@@ -113,9 +97,7 @@ def _is_draft(unit: Element, holder: Element, detail: Element | None) -> bool:
         (detail.get("conf") or "Draft") if detail else "",
     ]
     unconfirmed = unit.get("approved") == "no" or unit.get(f"{PHRASE} confirmed") == "0"
-    return unconfirmed or (
-        unit.get("approved") != "yes" and any(state.startswith(_DRAFTS) for state in states)
-    )
+    return unconfirmed or (unit.get("approved") != "yes" and any(map(_DRAFT.match, states)))
 
 
 def _details(unit: Element) -> Details:
@@ -139,32 +121,34 @@ def _details(unit: Element) -> Details:
 def _plural(unit: Element, source: str, language: str) -> Plural | None:
     form = found[1] if (found := _FORM.search(unit.get("id"))) else ""
     if unit.parent and unit.parent.get("restype") == "x-gettext-plurals":
-        forms, index = list(languages.plural_counts(language)), re.search(r"\[(\d)\]$", unit.get("id"))
-        form = [*forms, *["other"] * 10][int(index[1])] if index else ""
+        forms = dict(enumerate(languages.plural_counts(language)))
+        index = re.search(r"\[(\d)\]$", unit.get("id"))
+        form = forms.get(int(index[1]), "other") if index else ""
     return Plural(form, languages.stands_for_one_number(form, language), source, source) if form else None
 
 
-def _moved_codes(pieces: Sequence[tuple[str, Element, Element | None, Element | None]]) -> frozenset[str]:
+def _moved_codes(pieces: Sequence[_Piece]) -> frozenset[str]:
     """Returns the codes that the unit's translation has, but in another segment than its source."""
-    sources, targets = ([set(_CODE.findall(text_of(piece[side]))) for piece in pieces] for side in (2, 3))  # type: ignore[arg-type]
-    lost, gained = (
-        set().union(*map(set.difference, *sides)) for sides in ((sources, targets), (targets, sources))
-    )
+    lost, gained = set(), set()
+    for piece in pieces:
+        theirs, ours = set(_CODE.findall(text_of(piece.source))), set(_CODE.findall(text_of(piece.target)))
+        lost |= theirs - ours
+        gained |= ours - theirs
     return frozenset(lost & gained)
 
 
-def _pieces(unit: Element) -> Iterator[tuple[str, Element, Element | None, Element | None]]:
-    """Yields each segment's name, the element that has its state, its source and its target."""
+def _pieces(unit: Element) -> Iterator[_Piece]:
     if unit.name == "unit":
         for number, segment in enumerate(unit.all("segment"), start=1):
-            yield segment.get("id") or str(number), segment, segment.first("source"), segment.first("target")
+            name = segment.get("id") or str(number)
+            yield _Piece(name, segment, segment.first("source"), segment.first("target"))
         return
     target = unit.first("target")
     sources, targets = marks(unit.first("seg-source")), marks(target)
     if sources and (targets or not text_of(target).strip()):
-        yield from ((mid, target or unit, source, targets.get(mid)) for mid, source in sources.items())
+        yield from (_Piece(mid, target or unit, source, targets.get(mid)) for mid, source in sources.items())
     else:
-        yield next(iter(sources), ""), target or unit, unit.first("source"), target
+        yield _Piece(next(iter(sources), ""), target or unit, unit.first("source"), target)
 
 
 def marks(element: Element | None) -> dict[str, Element]:

@@ -36,12 +36,8 @@ def _change(parts: list[Part], texts: list[str | None], splicer: Splicer) -> Non
             splicer.set(segment, "subState", None)
     if unit.name == "trans-unit":
         _add_segmented_target(splicer, changed, elsewhere)
-        _confirm(
-            splicer,
-            whole=all(
-                text is not None or not part.segment.draft for part, text in zip(parts, texts, strict=True)
-            ),
-        )
+        if not any(text is None and part.segment.draft for part, text in zip(parts, texts, strict=True)):
+            _confirm(splicer)
 
 
 def _enclosing(element: Element, name: str) -> Element | None:
@@ -79,11 +75,9 @@ def _add_segmented_target(
         _add_target(splicer, segmented, copied(segmented))
 
 
-def _confirm(splicer: Splicer, whole: bool) -> None:
-    """Trados keeps a state for each segment. The others keep one for the unit, which must then be `whole`."""
+def _confirm(splicer: Splicer) -> None:
+    """Trados keeps a state for each segment. The others keep one for the whole unit."""
     unit = splicer.unit
-    if not whole:
-        return
     if unit.get(f"{MEMOQ} status"):
         splicer.set(unit, "status", "ManuallyConfirmed")
     elif unit.get(f"{PHRASE} confirmed") == "0":
