@@ -21,9 +21,9 @@ def build(files: Sequence[Path], scratch: Path) -> str:
     """Returns the errors, if there are any, and leaves the app in `scratch`."""
     (scratch / "manifest.xml").write_text('<manifest package="example.app"/>', "utf-8")
     options = ["-I", FRAMEWORK, "--manifest", scratch / "manifest.xml", "--no-resource-removal"]
-    if errors := compilers.errors_of("aapt2", "compile", *files, "-o", scratch / "all.zip"):
+    if errors := compilers.errors_of("aapt2", "compile", *files, "-o", scratch):
         return errors
-    return compilers.errors_of("aapt2", "link", *options, scratch / "all.zip", "-o", scratch / "app.apk")
+    return compilers.errors_of("aapt2", "link", *options, *scratch.glob("*.flat"), "-o", scratch / "app.apk")
 
 
 def resources(scratch: Path) -> dict[str, str]:
@@ -66,7 +66,23 @@ TOOL = Tool(
     name="aapt2",
     files=[f"thunderbird-android/legacy/ui/legacy/src/main/res/values-{SOME_LANGUAGES}/strings.xml"],
     code=compilers.PRINTF,
-    signs=["'", '"', "\\", "\\u", "\\u00e", "@", "?", "@string/no", "%", "% ", "%s", "%d", "%2$s", "]]>", "  "],
+    signs=[
+        "'",
+        '"',
+        "\\",
+        "\\u",
+        "\\u00e",
+        "@",
+        "?",
+        "@string/no",
+        "%",
+        "% ",
+        "%s",
+        "%d",
+        "%2$s",
+        "]]>",
+        "  ",
+    ],
     write=_write,
     run=_run,
     is_as_typed=functools.partial(compilers.is_as_typed, compilers.printf_arguments),

@@ -55,7 +55,9 @@ def _run(folder: Path, cases: Sequence[Case]) -> list[Verdict]:
                 key = re.findall(r'msgctxt "(\w+)"', entry)[0]
                 (scratch / "one.po").write_text(f"{header}\n\n{entry}\n", "utf-8")
                 errors = build(scratch / "one.po", scratch)
-                verdicts[key] = Verdict(errors, "" if errors else catalogue(scratch).pgettext(key, sources[key]))
+                verdicts[key] = Verdict(
+                    errors, "" if errors else catalogue(scratch).pgettext(key, sources[key])
+                )
     return [verdicts[case.key] for case in cases]
 
 

@@ -27,7 +27,22 @@ from corpora import localisation
 from postedit.checking.rules import Rules
 
 _UNITS_A_FILE = 3
-_XML_SIGNS = ("<", ">", "&", "'", '"', "/", "<b>", "<b/>", "<b>x</b>", "&nbsp;", "<!-- c -->", "\x03", "x", " ")
+_XML_SIGNS = (
+    "<",
+    ">",
+    "&",
+    "'",
+    '"',
+    "/",
+    "<b>",
+    "<b/>",
+    "<b>x</b>",
+    "&nbsp;",
+    "<!-- c -->",
+    "\x03",
+    "x",
+    " ",
+)
 
 
 class Compiler(NamedTuple):
@@ -46,7 +61,7 @@ class Compiler(NamedTuple):
 COMPILERS = {
     "aapt2": Compiler(
         aapt2.TOOL,
-        re.compile(r'(?s) *<(?:string|plurals|string-array) name="(\w+)"(?:[^>]*/>|.*?</(?:string|plurals)[\w-]*>)\n'),
+        re.compile(r'(?s) *<[sp][\w-]+ name="(\w+)"(?:[^>]*/>|.*?</(?:string|plurals)[\w-]*>)\n'),
         "<item",
         "strings.xml",
         "</resources>\n",
@@ -86,7 +101,9 @@ def _excerpts(compiler: Compiler, rng: random.Random) -> Iterator[tuple[str, str
         files.append((path, text[: units[0].start()], units, with_parts or units, sources))
     while True:
         path, head, units, with_parts, sources = rng.choice(files)
-        drawn = {unit.start(): unit for unit in (rng.choice(with_parts), *rng.sample(units, _UNITS_A_FILE - 1))}
+        drawn = {
+            unit.start(): unit for unit in (rng.choice(with_parts), *rng.sample(units, _UNITS_A_FILE - 1))
+        }
         # A PO file's header names its translators in comments, which would take most of the mutations.
         head = re.sub(r"(?m)^#.*\n", "", head)
         theirs = "".join(sources.get(unit[1], "") for unit in drawn.values()) if sources else ""
@@ -116,13 +133,14 @@ def _mutated(text: str, signs: tuple[str, ...], rng: random.Random) -> str:
 def _reported(path: Path) -> list[str]:
     try:
         findings = Rules().file_findings(localisation.read(path, PLAIN))
-        return [f"{one.rule} {one.message}" for one in findings if one.rule in harness.RULES and not one.is_note]
+        errors = [one for one in findings if one.rule in harness.RULES and not one.is_note]
+        return [f"{one.rule} {one.message}" for one in errors]
     except UserError as error:
         return [f"file {error}"]
 
 
 def _outcomes(compiler: Compiler, rng: random.Random) -> Iterator[tuple[str, str, list[str]]]:
-    """Yields a mutated file, the compiler's errors and postedit's findings. The excerpt itself had neither."""
+    """Yields a mutated file, the compiler's errors and postedit's findings."""
     for language_folder, text, source in _excerpts(compiler, rng):
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, language_folder, compiler.name)
@@ -131,7 +149,10 @@ def _outcomes(compiler: Compiler, rng: random.Random) -> Iterator[tuple[str, str
                 Path(scratch, "values").mkdir()
                 Path(scratch, "values", compiler.name).write_text(source, "utf-8")
             path.write_text(text, "utf-8")
-            if _reported(path) or compiler.build(path):
+            if _reported(path):
+                continue
+            if errors := compiler.build(path):
+                yield text, errors, []
                 continue
             for mutant in dict.fromkeys(_mutated(text, compiler.signs, rng) for _ in range(10)):
                 path.write_text(mutant, "utf-8")

@@ -10,14 +10,23 @@ from corpora.localisation.format import Format
 from corpora.localisation.xliff_units import Part, units
 from corpora.localisation.xliff_writing import with_translations
 from corpora.localisation.xml_splicing import Splicer
-from corpora.segments import Segment
+from corpora.segments import Flaw, Segment
 
 _ENDINGS = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff")
 AUTHOR = "postedit"
 
 
-def segments(path: Path, reading: Reading) -> Iterator[Segment]:
-    return (part.segment for _, parts in units(path, reading) for part in parts)
+def _scan(path: Path, reading: Reading) -> Iterator[Segment | Flaw]:
+    """Some tools number their units anew in each group, so only an id with the same source is a repeat."""
+    earlier: dict[int, int] = {}
+    for _, parts in units(path, reading):
+        for segment in (part.segment for part in parts):
+            yield segment
+            text = hash(segment.translation)
+            if earlier.setdefault(hash((segment.id, segment.source)), text) != text:
+                yield Flaw(
+                    segment.details.line, segment.id, "file", "is defined twice, with two translations"
+                )
 
 
 def with_notes(path: Path, reading: Reading, note_for: Callable[[Segment], str]) -> Iterator[bytes]:
@@ -62,4 +71,4 @@ def _note_2(splicer: Splicer, texts: list[str]) -> None:
     splicer.insert([splicer.tag("notes", "", "".join(ours))], first.start, first)
 
 
-FORMAT = Format("XLIFF", _ENDINGS, segments, with_translations, with_notes)
+FORMAT = Format("XLIFF", _ENDINGS, _scan, with_translations, with_notes)

@@ -22,6 +22,7 @@ _VENDORS_DRAFT = "Draft|NotStarted|PreTranslated|MachineTranslated|PartiallyEdit
 _DRAFT = re.compile(f"{_STANDARD_DRAFT}|{_VENDORS_DRAFT}")
 # Xcode's ids for a plural form, from a .stringsdict and from a string catalogue.
 _FORM = re.compile(rf"(?:/|plural\.)({'|'.join(languages.PLURAL_FORMS)})(?::dict/:string)?$")
+_FROM_XCODE = (".strings", ".stringsdict", ".xcstrings")
 _SPACE = "http://www.w3.org/XML/1998/namespace space"
 _CODE = re.compile(r"</?[gx]\w*/?>")
 
@@ -109,12 +110,15 @@ def _details(unit: Element) -> Details:
     )
     # A width counts pixels unless it says otherwise.
     limit = inherited("maxwidth") if inherited("size-unit") == "char" else unit.get(f"{MEMOQ} maxlengthchars")
+    formats = set() if inherited(_SPACE) == "preserve" else {"loose-space"}
+    if inherited("original").endswith(_FROM_XCODE):
+        formats.add("apple")
     return Details(
         source_language=languages.normalised(inherited("source-language", "srcLang")),
         language=languages.normalised(inherited("target-language", "trgLang")),
         note=" ".join(note.text.strip() for note in notes),
         max_length=int(limit) if re.fullmatch("[0-9]{1,6}", limit) else 0,
-        formats=frozenset(() if inherited(_SPACE) == "preserve" else ["loose-space"]),
+        formats=frozenset(formats),
     )
 
 

@@ -104,6 +104,7 @@ class _Builder:
         parser.namespace_prefixes = parser.buffer_text = True
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = self._text, self._doctype
+        parser.XmlDeclHandler = self._declaration
         self._comment = ""
         parser.CommentHandler = self._commented
         parser.SkippedEntityHandler = lambda name, _: self._refuse(
@@ -133,6 +134,10 @@ class _Builder:
 
     def _refuse(self, problem: str) -> None:
         raise UserError(f"{self._path}, line {self._parser.CurrentLineNumber}: {problem}")
+
+    def _declaration(self, version: str, _: str | None, __: int) -> None:
+        if version not in ("1.0", "1.1"):
+            self._refuse(f"{version!r} is no version of XML. Write 1.0.")
 
     def _doctype(self, _: str, __: str | None, ___: str | None, declares: int) -> None:
         if declares:

@@ -13,6 +13,7 @@ from corpora.segments import Flaw
 _STRINGS = r'(?:\s*+"(?:[^"\\\r\n]++|\\[ntrabfv"\\0-7x])*+")++\s*+'
 _EARLIER = re.compile(rf"\s*+(?:(?:msgctxt{_STRINGS})?msgid{_STRINGS}(?:msgid_plural{_STRINGS})?)?")
 _OBSOLETE = re.compile(r"(?m)(?:^#~[^\n]*\n?)+")
+_HEADER_FIELD = re.compile(r"(?m)^Content-Type: text/plain; charset=")
 _STOPS = "which stops msgfmt"
 
 
@@ -29,20 +30,31 @@ class Inspection:
         name = segments[0].id if segments else ""
         for line, fault in (*entry.faults, *self._of_entry(entry)):
             yield Flaw(line, name, "file", f"{fault}, {_STOPS}")
+        if not header.line and _HEADER_FIELD.search(f"{entry.get('msgid')}\n{entry.forms[0]}"):
+            yield Flaw(entry.line, name, "file", f'is the header, but its msgid is not "", {_STOPS}')
         if header.fault and entry.line == header.line:
             yield Flaw(entry.line, "", "file", f"Plural-Forms is broken: {header.fault}")
-        if not entry.is_plural or not entry.forms[0] or "fuzzy" in entry.flags:
+        if not entry.forms[0] or "fuzzy" in entry.flags:
             return
+        # The rules take a text of white space alone for none.
+        for segment in segments:
+            if segment.translation.isspace() and differing_ends(segment.source, segment.translation):
+                yield Flaw(segment.details.line, segment.id, "file", f"is only white space, {_STOPS}")
+        if entry.is_plural and segments:
+            yield from self._of_plural(message)
+
+    def _of_plural(self, message: Message) -> Iterator[Flaw]:
+        entry, segments, header = message
         if header.lacks_formula and not self._formula_missed:
             self._formula_missed = True
             yield Flaw(header.line, "", "file", "the header has no Plural-Forms, which its plurals need")
-        if header.forms and len(entry.forms) > header.forms and segments:
+        if header.forms and len(entry.forms) > header.forms:
             surplus = segments[header.forms]
             text = f"has {len(entry.forms)} forms, but the header's nplurals is {header.forms}"
             yield Flaw(surplus.details.line, surplus.id, "file", text)
         if ends := differing_ends(entry.get("msgid"), entry.get("msgid_plural")):
             text = f"only one of msgid and msgid_plural {ends} with a line break, {_STOPS}"
-            yield Flaw(entry.line, name, "file", text)
+            yield Flaw(entry.line, segments[0].id, "file", text)
 
     def of_the_rest(self) -> Iterator[Flaw]:
         """msgfmt parses the obsolete entries too."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from configs.errors import UserError
 
 _TOKEN = re.compile(
-    r"""(?P<space>[ \t\r\n\f\v]+|\A\ufeff)|(?P<blank>[\s\ufeff]+)
+    r"""(?P<space>[ \t\r\n\f\v]+|\\\r?\n|\A\ufeff)|(?P<blank>[\s\ufeff]+)
     |(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)|"(?P<string>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"
     |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*[0-9]{1,3}\s*\])?|domain)|(?P<other>.)""",
     re.VERBOSE | re.DOTALL,

@@ -17,7 +17,7 @@ from corpora.localisation.xml_splicing import Splicer
 from corpora.segments import Flaw, Segment
 
 # TypeScript has the same ending, and may well hold `<TS>`, but cannot start with a declaration or a comment.
-_MARK = rb"\A\W*?(?:<\?xml|<!--|<!DOCTYPE\s+TS|<TS\b)"
+_MARK = rb"\A[\s\xef\xbb\xbf\xfe\xff]*(?:<\?xml|<!--|<!DOCTYPE\s+TS|<TS\b)"
 
 
 def _scan(path: Path, reading: Reading) -> Iterator[Segment | Flaw]:

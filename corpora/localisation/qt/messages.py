@@ -22,7 +22,8 @@ class Form(NamedTuple):
 
 
 def messages(path: Path, reading: Reading) -> Iterator[tuple[Element, list[Form]] | Flaw]:
-    context, texts = "", dict[tuple[str, ...], list[str]]()
+    context, lacks_language = "", False
+    texts: dict[tuple[str, ...], list[str]] = {}
     for element in xml_units.outline(path, xml_units.utf_8(path, reading), ["TS"], ("name", "message")):
         translation, forms = element.first("translation"), []
         if element.name == "name":
@@ -30,6 +31,11 @@ def messages(path: Path, reading: Reading) -> Iterator[tuple[Element, list[Form]
         elif translation and translation.get("type") not in ("obsolete", "vanished"):
             forms = list(_forms(element, translation, context, path))
             yield element, forms
+        if element.name == "TS":
+            lacks_language = not element.get("language")
+        elif lacks_language and any(form.segment.translation for form in forms[1:]):
+            lacks_language = False
+            yield Flaw(1, "", "file", "<TS> names no language, so lrelease keeps only one plural form")
         name = forms[0].segment.id if forms else ""
         for line, fault in flaws.faults(element):
             yield Flaw(line, name, "file", f"{fault}, which stops lrelease")

@@ -69,7 +69,7 @@ def _of_item(item: Element, kind: str) -> Iterator[str]:
     if "'" in item.text and texts.read(item).has_bare_apostrophe:
         yield f"has a bare apostrophe, {STOPS}; write \\'"
     if escape := texts.bad_escape(item):
-        yield f"{escape} is no escape, {STOPS}; write four hexadecimal digits"
+        yield f"{escape} is no escape; write four hexadecimal digits"
     hints = [inner for inner in xml_units.descendants(item) if inner.namespace and inner.name == "g"]
     if any(inner in hints for hint in hints for inner in xml_units.descendants(hint)):
         yield f"one <xliff:g> stands within another, {STOPS}"

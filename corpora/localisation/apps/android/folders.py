@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpora import languages
 from corpora.localisation.apps import naming
 
 _FOLDER = re.compile(
     r"values(?P<network>(?:-mcc\d+|-mnc\d+)*)"
     r"(?:-(?P<language>b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?))?(?P<others>(?:-.+)?)"
 )
+# The other qualifiers that have the shape of a language.
+_NO_LANGUAGES = ("car", "hdr")
 
 
 def places(path: Path, source_language: str) -> Iterator[naming.Place]:
@@ -18,7 +19,7 @@ def places(path: Path, source_language: str) -> Iterator[naming.Place]:
     if not (folder := _FOLDER.fullmatch(path.parent.name)):
         yield from naming.usual_places(path, source_language)
         return
-    is_translated = folder["language"] and languages.is_code(folder["language"])
+    is_translated = folder["language"] and folder["language"] not in _NO_LANGUAGES
     code = folder["language"] if is_translated else source_language
     own = [f"values-{spelling}" for spelling in naming.spellings(source_language)]
     names = [f"values{folder['network']}{folder['others']}", "values", *own]

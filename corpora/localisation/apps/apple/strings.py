@@ -4,11 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from configs.errors import UserError
+from configs.reading import Reading
 from corpora.localisation.apps import naming
 from corpora.localisation.apps.apple import interfaces
 from corpora.localisation.apps.entry import Entry
 from corpora.localisation.apps.escapes import escaped, unescaped
 from corpora.localisation.apps.monolingual import Monolingual, Sides
+from corpora.localisation.apps.trees.dialects import are_texts
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.format import Pairing
 
@@ -64,8 +67,17 @@ def _source_entries(document: Document) -> Iterable[Entry]:
     return interfaces.entries(document) if document.path.suffix in interfaces.ENDINGS else _entries(document)
 
 
+def _has_texts_as_keys(path: Path, reading: Reading) -> bool:
+    try:
+        return are_texts([entry.key for entry in _entries(Document(path, reading))])
+    except (UserError, OSError):
+        return False
+
+
 def _aligned(_: Document, pairing: Pairing, sides: Sides) -> Sides:
     """Xcode repeats an interface's text in the comment. That serves for a key which was not found in it."""
+    if pairing.keys_are_sources:
+        return Sides([entry._replace(text=entry.key) for entry in sides.translations], sides.translations)
     if not any(source.suffix in interfaces.ENDINGS for source in pairing.sources):
         return sides
     known, sources = {source.key for source in sides.sources}, list(sides.sources)
@@ -76,5 +88,11 @@ def _aligned(_: Document, pairing: Pairing, sides: Sides) -> Sides:
 
 
 FORMAT = Monolingual(
-    _entries, _changed, _added, places=_places, source_entries=_source_entries, aligned=_aligned
+    _entries,
+    _changed,
+    _added,
+    places=_places,
+    source_entries=_source_entries,
+    aligned=_aligned,
+    has_texts_as_keys=_has_texts_as_keys,
 ).format("Apple strings", (".strings",), syntax="apple")

@@ -33,7 +33,9 @@ def catalogue(put):
     def put_catalogue(source, translation, language="de"):
         own = {"en": source} | ({language: translation} if translation else {})
         strings = {"Open": {"localizations": {language: unit("Auf")}}, "k": {"localizations": own}}
-        return put("Localizable.xcstrings", json.dumps({"sourceLanguage": "en", "strings": strings}, indent=2))
+        return put(
+            "Localizable.xcstrings", json.dumps({"sourceLanguage": "en", "strings": strings}, indent=2)
+        )
 
     return put_catalogue
 
@@ -108,7 +110,9 @@ def message(text, **variables):
 
 @pytest.fixture
 def plurals(put):
-    return lambda language, **keys: put(f"{language}.lproj/A.stringsdict", plistlib.dumps(keys, sort_keys=False))
+    return lambda language, **keys: put(
+        f"{language}.lproj/A.stringsdict", plistlib.dumps(keys, sort_keys=False)
+    )
 
 
 def test_a_stringsdict_is_read_whatever_its_variables_are_named(plurals):
@@ -163,7 +167,8 @@ def test_a_new_plural_without_other_is_refused(plurals):
 
 def test_a_storyboard_is_the_source_of_its_strings(put):
     views = '<label text="Hello" id="a"/><button id="b"><state key="normal" title="Send"/></button>'
-    put("Base.lproj/Main.storyboard", f'<document>{views}<view id="c"><string key="text">A\nB</string></view></document>')
+    lines = '<view id="c"><string key="text">A\nB</string></view>'
+    put("Base.lproj/Main.storyboard", f"<document>{views}{lines}</document>")
     noted = '/* Class = "UISegmentedControl"; d.segmentTitles[0] = "First"; ObjectID = "d"; */'
     file = put("de.lproj/Main.strings", f'"a.text" = "Hallo";\n{noted}\n"d.segmentTitles[0]" = "Erstens";\n')
     assert file.texts == {
@@ -175,7 +180,10 @@ def test_a_storyboard_is_the_source_of_its_strings(put):
 
 
 def test_an_intent_definition_is_the_source_of_its_strings(put):
-    put("Base.lproj/A.intentdefinition", plistlib.dumps({"INIntents": [{"INTitle": "Post", "INTitleID": "x1"}]}))
+    put(
+        "Base.lproj/A.intentdefinition",
+        plistlib.dumps({"INIntents": [{"INTitle": "Post", "INTitleID": "x1"}]}),
+    )
     assert put("de.lproj/A.strings", '"x1" = "Senden";').texts == {"x1": ("Post", "Senden")}
 
 

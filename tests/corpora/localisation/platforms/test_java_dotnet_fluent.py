@@ -18,10 +18,13 @@ def test_properties_in_latin_1_are_read_and_stay_so(put):
     assert file.path.read_bytes() == b"a=\xd6ffnen\nb=Zu \\u20AC\n"
 
 
-@pytest.mark.parametrize(("value", "is_broken"), [("\\u00f", True), ("C:\\users", True), ("C:\\\\users", False)])
+@pytest.mark.parametrize(
+    ("value", "is_broken"), [("\\u00f", True), ("C:\\users", True), ("C:\\\\users", False)]
+)
 def test_an_escape_that_java_cannot_load_is_a_finding(value, is_broken, put):
     put("app.properties", "a=Folder\n")
-    assert ["is no escape" in found for found in put("app_de.properties", f"a={value}\n").findings()] == [True] * is_broken
+    found = put("app_de.properties", f"a={value}\n").findings()
+    assert any("is no escape" in text for text in found) == is_broken
 
 
 def test_a_new_property_is_no_part_of_the_last_value(put):

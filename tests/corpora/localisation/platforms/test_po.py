@@ -5,7 +5,7 @@ import pytest
 from benchmarks.platforms import msgfmt
 from configs.errors import UserError
 
-RUSSIAN = "nplurals=3; plural=n%10==1 && n%100!=11 ? 0 : n%10>=2 && n%10<=4 && (n%100<10 || n%100>=20) ? 1 : 2;"
+RUSSIAN = "nplurals=3; plural=n%100/10==1 ? 2 : n%10==1 ? 0 : n%10>=2 && n%10<=4 ? 1 : 2;"
 FILES = '#, c-format\nmsgid "%d file"\nmsgid_plural "%d files"\n'
 FORMS = {"%d file[0]": "%d файл", "%d file[1]": "%d файла", "%d file[2]": "%d файлов"}
 
@@ -47,6 +47,8 @@ def compiled(needs, tmp_path):
         (po('msgid "a"\nmsgstr "b"\n\n#~ msgid "a"\n#~ msgstr "c"'), "also defined at line 4"),
         (po('#~ msgid "a"\n#~ msgstr "c'), "obsolete entry is not PO syntax"),
         (po('#| msgid "c"\n#, fuzzy\nmsgid "a"\nmsgstr "b"'), "the earlier source"),
+        (po('msgid "a"\nmsgstr "\\n"'), "is only white space"),
+        (po('msgid "a"\nmsgstr "b"').replace('msgid ""', 'msgid "x\\n"'), "is the header"),
         (po(FILES + forms("%d a", "%d b", "%d c", "%d d")), "has 4 forms"),
         (po(FILES + forms("%d a", "%d b")), "form 2 is missing"),
         (po(FILES + forms("%d a", "%d b"), formula=""), "no Plural-Forms"),
@@ -90,7 +92,8 @@ def test_a_half_filled_plural_is_refused_and_the_rest_written(put, compiled):
 
 def test_a_plural_is_refused_where_the_header_has_no_formula(put):
     file = put("de.po", po(FILES + forms("", ""), "de", formula=""))
-    assert "no Plural-Forms" in file.correct({"%d file[0]": "%d Datei", "%d file[1]": "%d Dateien"})["%d file[0]"]
+    refused = file.correct({"%d file[0]": "%d Datei", "%d file[1]": "%d Dateien"})
+    assert "no Plural-Forms" in refused["%d file[0]"]
 
 
 def test_a_language_with_one_form_loses_the_templates_second(put, compiled):
@@ -136,12 +139,15 @@ def test_keys_with_no_catalogue_of_their_texts_are_refused(put):
 
 def test_an_english_catalogue_that_rewords_texts_is_no_source(put):
     put("en.po", po(pairs({"Open the fiel": "Open the file"}), "en", ""))
-    assert put("de.po", po(pairs({"Open the fiel": "Öffnen"}), "de", "")).texts["Open the fiel"][0] == "Open the fiel"
+    file = put("de.po", po(pairs({"Open the fiel": "Öffnen"}), "de", ""))
+    assert file.segments["Open the fiel"].source == "Open the fiel"
 
 
 def test_a_translation_into_english_has_every_rule(put):
     copied = "Die Datei konnte nicht geöffnet werden, weil sie nicht mehr vorhanden ist."
-    file = put("en.po", po(pairs({copied: copied, "Alle Änderungen speichern": "Save all changes"}), "en", ""))
+    file = put(
+        "en.po", po(pairs({copied: copied, "Alle Änderungen speichern": "Save all changes"}), "en", "")
+    )
     assert file.segments[copied].details.source_language == "de"
     assert [found for found in file.findings() if "untranslated" in found]
     english = "The file could not be opened, because it is no longer there."

@@ -51,12 +51,16 @@ def test_the_plural_rules_are_those_that_qt_follows(put, needs):
         ("lv", ["%n fails", "%n faili", "Nav failu"], []),
         ("ru", ["%n файл", "%n файла"], ["plural: form 2 is missing"]),
         ("ru", ["%n файл", "", "%n файлов"], ["plural: form 1 is missing"]),
-        ("", ["%n Datei", "%n Dateien"], ["file: <TS> names no language, so lrelease keeps only one plural form"]),
+        (
+            "",
+            ["%n Datei", "%n Dateien"],
+            ["file: <TS> names no language, so lrelease keeps only one plural form"],
+        ),
     ],
 )
 def test_forms_are_judged_by_qts_rules(language, forms, findings, put):
     found = put("app.ts", ts(plural(*forms), language)).findings()
-    assert [text.partition(" ")[2] if not language else text.partition("] ")[2] for text in found] == findings
+    assert [text.removeprefix("C|%n file(s)[0]").strip() for text in found] == findings
 
 
 @pytest.mark.parametrize(
@@ -64,7 +68,7 @@ def test_forms_are_judged_by_qts_rules(language, forms, findings, put):
     [
         (message("Открыть<br/>"), "<br> cannot stand in <translation>"),
         (message("От<!-- c -->крыть"), "a comment stands within"),
-        (message("<numerusform>Открыть</numerusform>"), "<numerusform> cannot stand"),
+        (message("Открыть<numerusform/>"), "<numerusform> cannot stand"),
         (plural().replace("<translation>", "<translation>%n"), "outside any <numerusform>"),
         (message("Открыть") + "x", "text stands loose in <context>"),
         (message("Открыть") + "<translation/>", "<translation> cannot stand in <context>"),
