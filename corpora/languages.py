@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 # Enough counts to tell a form that stands for one number from one that comes round again.
 COUNTS = range(200)
+# Only the newest CLDR gives these languages plural forms, which the devices in use do not know.
+_WITHOUT_FORMS_ON_DEVICES = ("vi", "cv")
 _RARE_NUMBERS = ("1.5", "0.1", "0.2", "0.3", "1000000")
 _CODE = re.compile(r"(?:b\+)?([a-z]{2,3})(?:[-_+]([A-Za-z]{4}))?(?:[-_+]r?([A-Za-z]{2}|\d{3}))?(?:@\w+)?")
 _FORMER = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
@@ -54,6 +56,8 @@ def plural_counts(code: str, ordinal: bool = False) -> dict[str, list[int]]:
     """Maps each form that whole numbers need to its counts, in CLDR's order. It is empty if CLDR has none."""
     if not (known := locale(code)):
         return {}
+    if not ordinal and base(code) in _WITHOUT_FORMS_ON_DEVICES:
+        return {"other": list(COUNTS)}
     forms = list(map(known.ordinal_form if ordinal else known.plural_form, COUNTS))
     return {form: [n for n in COUNTS if forms[n] == form] for form in PLURAL_FORMS if form in forms}
 

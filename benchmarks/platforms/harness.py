@@ -19,6 +19,7 @@ from corpora.segments import Segment
 
 # The rules that judge syntax. A finding of another rule on the same string would be luck.
 RULES = ("placeholder", "plural", "file", "whitespace")
+_MOST_OF_A_STRING = 30
 _KEY = re.compile(r"\bs\d+\b")
 
 
@@ -96,6 +97,8 @@ def _mutants(
     originals: list[Case] = []
     mutants: list[Case] = []
     seen = set()
+    if len(sound) * _MOST_OF_A_STRING < count:
+        sys.exit(f"{tool.name} shows only {len(sound)} of the real strings rightly, too few to mutate.")
     while len(mutants) < count:
         case = rng.choice(sound)._replace(key=f"s{len(mutants)}")
         text = mutations.mutated(case.translation, tool.code, tool.signs, rng)

@@ -9,7 +9,10 @@ from benchmarks.platforms.tool import Tool
 
 TOOL = Tool(
     name="i18next",
-    files=[f"ipfs-webui/public/locales/{SOME_LANGUAGES}/*.json"],
+    files=[
+        f"excalidraw/packages/excalidraw/locales/{SOME_LANGUAGES}-??.json",
+        f"hedgedoc/frontend/locales/{SOME_LANGUAGES}.json",
+    ],
     code=re.compile(r"\{\{[^{}]+\}\}|\$t\([^()]*\)"),
     signs=["{", "}", "{{", "}}", "{{extra}}", "{{}}", "-", ",", ", x", "$t(", "$t(nowhere)"],
     write=functools.partial(projects.write_json, "i18next"),

@@ -11,7 +11,7 @@ TOOL = Tool(
     name="intl-messageformat",
     files=[f"mattermost-mobile/assets/base/i18n/{SOME_LANGUAGES}.json"],
     code=re.compile(
-        r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,\s*=?\w+\s*\{|\}\s*=?\w+\s*\{(?!\w+\})"
+        r"\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,\s*=?\w+\s*\{|\}\s*(?:=\d+|zero|one|two|few|many|other)\s*\{"
         r"|\{\s*\w+\s*(?:,[^{}]*)?\}|</?\w+>|[#}]"
     ),
     signs=["'", "''", "'{'", "{", "}", "{}", "{extra}", ",", "#", "<b>", "</b>", "<br>", "<br/>", "."],

@@ -23,7 +23,11 @@ def differences(segment: Segment, plural: Plural, reader: Reader, codes: Sequenc
     missing = _once([code for code in _needed(segment, plural, reader, general) if code.key not in kept])
     implied = _implied(segment, plural, reader)
     added = _once([code for code in found if code.key not in allowed and code.key not in implied])
-    missing, added = _beyond_wildcards(missing, added, segment.translation)
+    if len(_keys(general)) == 1 and kept & implied:
+        # The source's one value is the count, and the translation takes it under the platform's own name.
+        missing = [code for code in missing if not code.key.isdecimal()]
+    unused = [code for code in general if code.key not in kept]
+    missing, added = _beyond_wildcards(missing, added, unused, segment.translation)
     rest = blanked(
         segment.translation, [(code.start, code.end) for code in found if code.key in allowed], "\0"
     )
@@ -107,7 +111,9 @@ def _counts(plural: Plural, reader: Reader, own: Sequence[Code], general: Sequen
     return next((found for found in signs if found), set())
 
 
-def _beyond_wildcards(missing: list[Code], added: list[Code], text: str) -> tuple[list[Code], list[Code]]:
+def _beyond_wildcards(
+    missing: list[Code], added: list[Code], unused: list[Code], text: str
+) -> tuple[list[Code], list[Code]]:
     """Lets each of Apple's substitutions stand for an argument that the other side spells in another way."""
     ours = [code for code in added if code.role is Role.WILDCARD]
     added = [code for code in added if code.role is not Role.WILDCARD]
@@ -117,7 +123,7 @@ def _beyond_wildcards(missing: list[Code], added: list[Code], text: str) -> tupl
     if ours:
         by_likelihood = sorted(missing, key=lambda code: not _may_be_count(code))
         missing = by_likelihood[len(ours) :]
-    if added and any(code.role is Role.WILDCARD for code in missing):
+    if added and any(code.role is Role.WILDCARD for code in unused):
         return [code for code in missing if code.role is not Role.WILDCARD], []
     return missing, added
 

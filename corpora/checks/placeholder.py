@@ -8,7 +8,7 @@ from corpora.checks import arguments, tags
 from corpora.checks.gravity import Fatal, Risk
 from corpora.segments import Plural, Segment
 from corpora.syntaxes import table
-from corpora.syntaxes.grammar import Broken, Code, Doubt, blanked
+from corpora.syntaxes.grammar import Broken, Code, Doubt, Role, blanked
 from corpora.syntaxes.reader import Reader
 
 _SIMPLE = r"%(?:\(\w+\)|[1-9]\$)?[sdr@]|%\{\w+\}|\{\{\w+\}\}|\{\w*\}|%[1-9](?![\w$.,])"
@@ -23,7 +23,7 @@ def faults(segment: Segment) -> Iterator[str]:
     try:
         codes = reader.codes(translation)
     except Broken as error:
-        yield Fatal(error)
+        yield Fatal(f"{error}{_what_is_lost(segment, reader)}")
         return
     of_syntax = list(reader.faults(translation))
     yield from (Risk(fault) if isinstance(fault, Doubt) else Fatal(fault) for fault in of_syntax)
@@ -50,7 +50,17 @@ def _plainly_alike(formats: frozenset[str], translation: str, source: str, gener
 def _simple_or_sign(formats: frozenset[str]) -> re.Pattern[str] | None:
     """Returns a pattern that finds each simple placeholder, and any other sign as an empty string."""
     signs = table.signs(formats)
-    return None if signs is None else re.compile(rf"({_SIMPLE})|[<{{}}%${re.escape(signs)}]|:[a-z]")
+    if signs is None:
+        return None
+    own = f"[{re.escape(signs)}]|" if signs else ""
+    return re.compile(rf"{own}({_SIMPLE})|[<{{}}%$]|:[a-z]")
+
+
+def _what_is_lost(segment: Segment, reader: Reader) -> str:
+    """Returns the end of a message on a broken text, which names what should stand there."""
+    values = (code for code in reader.codes_or_guess(segment.source) if code.role is Role.VALUE)
+    lost = next((code.text for code in values if code.text not in segment.translation), "")
+    return lost and f"; the source has {lost}"
 
 
 def _stray_braces(segment: Segment, reader: Reader, codes: list[Code]) -> Iterator[str]:

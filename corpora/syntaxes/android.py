@@ -22,17 +22,15 @@ def _is_refused(text: str) -> bool:
 
 
 def _faults(text: str, source: str) -> Iterator[str]:
-    if not _is_refused(text) or _is_refused(source):
+    if not _is_refused(text):
         return
     arguments, wanted = printf.guessed(text), printf.guessed(source)
     if not arguments:
         yield 'aapt2 takes several % signs for arguments; write ％, or mark the string formatted="false"'
     elif len(wanted) > 1:
         yield "several arguments need their numbers on Android, as in %1$s and %2$s"
-    elif len(arguments) > 1 and not any(code.by_order for code in arguments[1:]):
-        yield f"{arguments[0].text} needs its number on Android, since the string has several arguments"
-    elif len(arguments) == 1 or not all(code.by_order for code in arguments):
-        yield "every argument needs its number on Android, since the string has several % signs"
+    else:
+        yield "% stands more than once, so every argument needs its number on Android, as in %1$s"
 
 
-NUMBERING = Grammar(lambda _text, _source: [], faults=_faults)
+NUMBERING = Grammar(lambda _text, _source: [], signs="%", faults=_faults)

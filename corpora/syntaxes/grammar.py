@@ -66,7 +66,7 @@ class Grammar(NamedTuple):
     codes: Callable[[str, str], list[Code]]
     # Codes that start with one of these characters are all its own, so that none is guessed.
     settles: str = ""
-    # Characters beside `<{}%$` that have a meaning. None if any may have.
+    # Characters that call for a closer look even where a text has the codes of its source. None if any may.
     signs: str | None = ""
     # Whether the platform reads a string with this source by the grammar at all.
     applies: Callable[[str], bool] = _always

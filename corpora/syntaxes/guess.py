@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Collection
 
 from corpora.syntaxes import laravel, patterns, printf, qt
 from corpora.syntaxes.grammar import Code, Role, blanked, code_at, syntax_at
@@ -10,7 +11,7 @@ _NAME = r"[\w.]++(?:-\w++)*+"
 # A pattern's one group is what must stay the same. Where two could match, the first wins.
 _NAMED = {
     "apple": r"%(?:\d\$)?#@(\w+)@",
-    "symfony": r"%([A-Za-z_]\w++)%(?![%A-Za-z(])",
+    "symfony": r"%([A-Za-z_]\w++)%",
     "i18next nesting": r"\$t\(([^(),]++)[^()]*+\)",
     "webextension": r"\$([A-Z][A-Z0-9_]*+)\$",
     "i18next": rf"\{{\{{[-&]? *+(\$?{_NAME}) *+(?:[,|][^{{}}]*+)?\}}\}}",
@@ -21,6 +22,8 @@ _NAMED = {
 }
 _ANY_NAMED = re.compile("|".join(_NAMED.values()))
 _GROUP_NAMES = ["", *_NAMED]
+# After `%ld%` of `%ld%s`, these show that the second sign starts a directive.
+_GOES_ON = re.compile("[%A-Za-z(]")
 # These also occur in prose, so they count only where the source has one of their kind.
 _DOLLAR = re.compile(r"\$[a-z]\w+", re.ASCII)
 _LINK = re.compile(r"@(?:\.[a-z]+)?:(\w+(?:[.-]\w+)*)", re.ASCII)
@@ -42,16 +45,17 @@ class Guess:
 
     def __init__(self, source: str, translation: str, settled: str) -> None:
         self._source, self._settled = source, settled
+        self._named_in_source = {code.text for code in _named(source, ())} if "%" in source else set()
         self._percentages: set[str] = set()
         self._is_date = self._is_qt = False
         if "%" not in settled and ("%" in source or "%" in translation):
             self._percentages = set(_PERCENTAGE.findall(f"{source}|{translation}".replace(",", ".")))
-            rest = self._for_percent(source, _named(source)).replace("%%", "")
+            rest = self._for_percent(source, self._named(source)).replace("%%", "")
             self._is_date = bool(_LIKE_A_DATE.search(rest)) and not re.search(r"%(?:s|\(|\d\$)", rest)
             self._is_qt = bool(_LIKE_QT.search(rest)) and not re.search(r"%[sd(]", rest)
 
     def codes(self, text: str) -> list[Code]:
-        named = _named(text)
+        named = self._named(text)
         found = named + self._led_by_source(text, named)
         if "%" in text and "%" not in self._settled:
             found += self._of_percent(self._for_percent(text, named))
@@ -61,13 +65,16 @@ class Guess:
         """Whether the source doubles its percent signs for printf, and the text does not."""
         if "%" in self._settled or "%%" not in self._source:
             return False
-        theirs, ours = (_without(one, _named(one)) for one in (self._source, text))
+        theirs, ours = (_without(one, self._named(one)) for one in (self._source, text))
         is_printf = bool(printf.guessed(theirs)) and not printf.has_stray_percent(theirs)
         return is_printf and printf.has_stray_percent(ours)
 
+    def _named(self, text: str) -> list[Code]:
+        return _named(text, self._named_in_source)
+
     def _led_by_source(self, text: str, named: list[Code]) -> list[Code]:
         source, found = self._source, []
-        if "$" in source and _DOLLAR.search(_without(source, _named(source))):
+        if "$" in source and _DOLLAR.search(_without(source, self._named(source))):
             found += [code_at(match, match[0]) for match in _DOLLAR.finditer(_without(text, named))]
         if "@" in source and _LINK.search(source):
             found += [code_at(match, f"@:{match[1]}", role=Role.REFERENCE) for match in _LINK.finditer(text)]
@@ -90,10 +97,12 @@ class Guess:
         return qt.codes(text) if self._is_qt else printf.guessed(text)
 
 
-def _named(text: str) -> list[Code]:
+def _named(text: str, known: Collection[str]) -> list[Code]:
     places, codes = map(str, itertools.count()), []
     for match in _ANY_NAMED.finditer(text):
         group = match.lastindex or 0
+        if match[0][-1] == "%" and match[0] not in known and _GOES_ON.match(text, match.end()):
+            continue
         key = f"{_GROUP_NAMES[group]} {match[group] or next(places)}"
         codes.append(Code(match[0], match.start(), key, by_order=not match[group]))
     return codes

@@ -47,12 +47,12 @@ def _declared(dialect: str, text: str, _source: str) -> list[Code]:
 def invalid(text: str, start: int) -> str:
     """Says what is wrong with the percent sign at `start`, which begins no valid directive."""
     attempt = re.compile(r"% ?(?:\d+ ?\$|\(\w*\)?) ?[\w@]?|% [sd@]\b|%[-+#<.\d]*[\w@]").match(text, start)
-    if not attempt:
+    if not attempt or text[:start][-1:].isdigit():
         return LONE_PERCENT
     shown = attempt[0].rstrip()
     if " " in shown:
         return f"{shown} is split by a space"
-    return f"{shown} is no valid directive; write %% for a percent sign"
+    return f"{shown} is no valid directive"
 
 
 def _is_valid(directive: re.Match[str], dialect: str) -> bool:
@@ -88,12 +88,25 @@ def _is_likely(directive: re.Match[str]) -> bool:
     flags = directive["flags"]
     if not _group(directive, _GUESSED) or " " in flags:
         return False
+    if _is_unlike_prose(directive):
+        return True
     before = directive.string[max(directive.start() - 1, 0) : directive.start()]
     after = directive.string[directive.end() : directive.end() + 2]
     if after.isalpha() and after.isascii() and (flags or directive["conversion"] not in "sd"):
         return False
     follows_number = before.isdigit() or before == "}"
     return not (follows_number and (flags or after[:1].isalpha()))
+
+
+def _is_unlike_prose(directive: re.Match[str]) -> bool:
+    """These are directives even before a letter, as in `%.2fs` and `%02dmin`."""
+    is_padded = directive["flags"] == "0" and directive["conversion"] == "d"
+    return (
+        bool(directive["precision"])
+        or is_padded
+        or directive["conversion"] == "@"
+        or directive["size"] == "ll"
+    )
 
 
 def _group(directive: re.Match[str], groups: tuple[str, ...]) -> str:

@@ -88,6 +88,6 @@ def ruled_out(formats: frozenset[str]) -> str:
 
 @functools.lru_cache(256)
 def signs(formats: frozenset[str]) -> str | None:
-    """Returns the characters beside `<{}%$` that have a meaning, or None if any may have."""
+    """Returns the `signs` of all the grammars that `formats` names."""
     own = [grammar.signs for grammar in grammars(formats)]
     return None if None in own else "".join(filter(None, own))

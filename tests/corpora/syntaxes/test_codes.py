@@ -67,7 +67,7 @@ def test_a_damaged_placeholder_is_no_prose():
 
 @pytest.mark.parametrize("name", ["", *table.SYNTAXES])
 def test_any_text_has_ordered_spans_and_agrees_with_itself(name):
-    rng, formats = random.Random(0), frozenset(name.split())
+    rng, formats = random.Random(0), frozenset([name, "unnumbered"])
     rule = checks.StringRules([checks.RULES["placeholder"]])
     for _ in range(150):
         source, other = ("".join(rng.choices(PIECES, k=rng.randint(1, 7))) for _ in range(2))
