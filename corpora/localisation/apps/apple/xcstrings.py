@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from configs.reading import Reading
 from corpora import languages
-from corpora.localisation.apps import json_tree
 from corpora.localisation.apps.apple import substitutions
 from corpora.localisation.apps.apple.substitutions import Place, Variable
 from corpora.localisation.apps.entry import Entry
-from corpora.localisation.apps.json_tree import Node
 from corpora.localisation.apps.matching import Match, matches
+from corpora.localisation.apps.trees import json_tree
+from corpora.localisation.apps.trees.node import Node
 from corpora.localisation.documents import Document
 from corpora.localisation.format import Format
 from corpora.localisation.unwritable import Unwritable

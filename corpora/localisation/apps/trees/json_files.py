@@ -6,9 +6,9 @@ from pathlib import Path
 from configs.errors import UserError
 from configs.reading import Reading
 from corpora import languages
-from corpora.localisation.apps import json_tree, manifests, naming
+from corpora.localisation.apps import manifests, naming
 from corpora.localisation.apps.monolingual import Entry, Monolingual, Sides
-from corpora.localisation.apps.trees import dialects, webextension
+from corpora.localisation.apps.trees import dialects, json_tree, webextension
 from corpora.localisation.apps.trees.additions import New, additions, new_text
 from corpora.localisation.apps.trees.leaves import leaves, replaced
 from corpora.localisation.documents import Document, Edit

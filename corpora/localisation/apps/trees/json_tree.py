@@ -9,8 +9,6 @@ from configs.limits import MAX_NESTING
 from corpora.localisation.apps.trees.node import Node
 from corpora.localisation.documents import Document, Edit
 
-__all__ = ["Node", "extended", "insertions", "parse", "plain", "spelled", "step"]
-
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"\ufeff]+')
 
 
