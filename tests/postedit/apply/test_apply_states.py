@@ -20,6 +20,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
+    initialize,
     invariant,
     precondition,
     rule,
@@ -120,7 +121,8 @@ class Gettext:
 FORMATS = [Json("locales"), Json("admin/locales"), Rails("config/locales"), Android("res"), Gettext("po")]
 FILES = {one.path: one for one in FORMATS}
 CODES = {Json: "{name}", Rails: "%{name}", Android: "%1$s", Gettext: "%s"}
-PLACES = st.tuples(st.sampled_from(list(FILES)), st.sampled_from(list(SOURCES)))
+# Most steps concern one string, so that they meet. The number counts on from the run's own file.
+PLACES = st.sampled_from([(0, "a")] * 5 + [(0, "b"), (0, "b"), (0, "c"), (1, "a")])
 
 
 class Typed(NamedTuple):
@@ -157,6 +159,10 @@ class Project(RuleBasedStateMachine):
             form.write(self.strings[name])
         self.typed, self.accepted, self.planned = {}, set(), None
         self.set_terms(["file"])
+
+    @initialize(first=st.integers(0, len(FILES) - 1))
+    def start(self, first):
+        self.names = (list(FILES) * 2)[first : first + 2]
         self.check()
 
     def teardown(self):
@@ -187,8 +193,8 @@ class Project(RuleBasedStateMachine):
         return [Path(path).read_bytes() for path in (FILES[name].path, FILES[name].source)]
 
     def faults(self):
-        for name, strings in self.strings.items():
-            for key, (source, text) in strings.items():
+        for name in self.names:
+            for key, (source, text) in self.strings[name].items():
                 for term in self.terms if text else ["empty"]:
                     yield name, FILES[name].id(key, source), source, text, term
 
@@ -199,18 +205,18 @@ class Project(RuleBasedStateMachine):
     def run_check(self, *arguments):
         skipped = ",".join(name for name in RULES if name not in ("glossary", "empty"))
         flags = ["--model=none", "--glossary=terms.csv", "--skip_check", skipped]
-        return self.command("check", *FILES, *flags, *arguments)
+        return self.command("check", *self.names, *flags, *arguments)
 
-    @rule(place=PLACES, text=st.sampled_from([*GOOD, ""]))
+    @rule(place=PLACES, text=st.sampled_from(["", *GOOD[:3], "", *GOOD]))
     def a_colleague_translates(self, place, text):
-        name, key = place
+        name, key = self.names[place[0]], place[1]
         source, _ = self.strings[name][key]
         self.strings[name][key] = source, text and with_its_code(text, source)
         FILES[name].write(self.strings[name])
 
     @rule(place=PLACES)
     def a_developer_changes_white_space_in_a_source(self, place):
-        name, key = place
+        name, key = self.names[place[0]], place[1]
         source, text = self.strings[name][key]
         changed = source.replace("n f", "n\u00a0f") if "n f" in source else source.replace("n\u00a0f", "n f")
         self.strings[name][key] = changed, text
@@ -219,12 +225,15 @@ class Project(RuleBasedStateMachine):
     @rule(terms=st.sampled_from([["file"], ["open"], ["file", "open"]]))
     def the_glossary_changes(self, terms):
         self.set_terms(terms)
+        self.check()
 
     def type_in(self, place, post_edit, verdict):
         rows = self.rows()
-        if not rows:
+        name = self.names[place[0]]
+        own = FILES[name].id(place[1], self.strings[name][place[1]][0])
+        row = next((one for one in rows if (one["file"], one["id"]) == (name, own)), None)
+        if not row:
             return
-        row = rows[place % len(rows)]
         row["post_edit"], row["verdict"] = post_edit(row["source"]), verdict
         # The editor's own column tells which row this was, wherever it goes.
         row["tag"] = row.get("tag") or str(len(self.typed))
@@ -232,15 +241,15 @@ class Project(RuleBasedStateMachine):
         cells = (unicodedata.normalize("NFC", row[name]) for name in Typed._fields)
         self.typed[row["tag"]] = Typed(*cells), self.terms_in(row)
 
-    @rule(place=st.integers(0, 20), text=st.sampled_from(GOOD))
+    @rule(place=PLACES, text=st.sampled_from(GOOD))
     def the_editor_corrects(self, place, text):
         self.type_in(place, lambda source: with_its_code(text, source), "")
 
-    @rule(place=st.integers(0, 20), text=st.sampled_from([*BAD, GOOD[1]]))
+    @rule(place=PLACES, text=st.sampled_from([*BAD, GOOD[1]]))
     def the_editor_types_without_care(self, place, text):
         self.type_in(place, lambda source: text, "")
 
-    @rule(place=st.integers(0, 20))
+    @rule(place=PLACES)
     def the_editor_marks_a_row_right(self, place):
         self.type_in(place, lambda source: "", "right")
 
@@ -260,25 +269,29 @@ class Project(RuleBasedStateMachine):
         assert listed == set(self.faults()) - self.accepted
         assert outcome.status == bool(listed)
 
-    @rule(name=st.sampled_from(list(FILES)))
-    def a_reviewer_takes_a_file_out_of_the_baseline(self, name):
+    @precondition(lambda self: self.accepted)
+    @rule()
+    def a_reviewer_takes_a_file_out_of_the_baseline(self):
+        name = self.names[0]
         if BASELINE.exists():
             lines = BASELINE.read_bytes().splitlines(keepends=True)
             BASELINE.write_bytes(b"".join(line for line in lines if json.loads(line)["file"] != name))
         self.accepted = {fault for fault in self.accepted if fault[0] != name}
 
-    @precondition(lambda self: len(self.typed) > 2)
-    @rule()
-    def update_the_baseline(self):
-        assert self.run_check("--update_baseline").status == 0
+    @precondition(lambda self: self.typed)
+    @rule(flags=st.sampled_from([[], ["--fail_on=empty"]]))
+    def update_the_baseline(self, flags):
+        assert self.run_check("--update_baseline", *flags).status == 0
         present = {fault[:4] for fault in self.faults()}
         self.accepted = {fault for fault in self.accepted if fault[:4] in present}
-        self.accepted |= {fault for fault in self.faults() if fault[4] != "empty"}
+        self.accepted |= {fault for fault in self.faults() if flags or fault[4] != "empty"}
+        self.check()
 
     @precondition(lambda self: self.typed)
-    @rule(only=st.sampled_from([None, None, None, *FILES]))
+    @rule(only=st.sampled_from([None, 0, 1]))
     def apply(self, only):
         """The first sound row of an unchanged string is written, and nothing else. The counts are true."""
+        only = None if only is None else self.names[only]
         rows = [self.typed[row["tag"]] for row in self.rows() if row["tag"]]
         rows = [(row, terms) for row, terms in rows if only in (None, row.file)]
         new, refused = {}, 0
@@ -286,6 +299,7 @@ class Project(RuleBasedStateMachine):
             key = self.current(row)
             held = self.strings[row.file][key][1] if key else None
             if held != row.translation:
+                refused += bool(row.verdict)
                 continue
             if row.verdict:
                 self.accepted |= {(*row[:4], term) for term in terms}
@@ -295,18 +309,12 @@ class Project(RuleBasedStateMachine):
             self.strings[name][key] = self.strings[name][key][0], text
         for row, _ in rows:
             key = self.current(row)
-            if row.verdict:
-                refused += not key or not self.held_before(row, key, new)
-            else:
+            if not row.verdict:
                 refused += not key or self.strings[row.file][key][1] != self.written(row)
         outcome = self.command("apply", SHEET, *filter(None, [only]))
         counts = [list(map(int, both)) for both in re.findall(r"applied (\d+), refused (\d+)", outcome.out)]
         assert [sum(own[side] for own in counts) for side in (0, 1)] == [len(new), refused], outcome.err
         assert outcome.status == (bool(refused) if rows else 2)
-
-    def held_before(self, row, key, new):
-        """The file has not been written yet, though the model has."""
-        return FILES[row.file].read().get(key, "") == row.translation
 
     def written(self, row):
         """Returns a row's text as it is to stand in the file, or None if it is to be refused."""
@@ -317,10 +325,10 @@ class Project(RuleBasedStateMachine):
 
     @rule(place=PLACES, text=st.sampled_from(GOOD))
     def a_write_is_planned(self, place, text):
-        name, key = place
+        name, key = self.names[place[0]], place[1]
         source, held = self.strings[name][key]
         correction = Correction("", FILES[name].id(key, source), source, [held], with_its_code(text, source))
-        self.planned = place, writing.plan(Path(name), PLAIN, [correction]), self.contents(name)
+        self.planned = (name, key), writing.plan(Path(name), PLAIN, [correction]), self.contents(name)
 
     @precondition(lambda self: self.planned)
     @rule()
@@ -349,7 +357,7 @@ class Project(RuleBasedStateMachine):
         assert sorted(found) == sorted((tag, row) for tag, (row, _) in self.typed.items())
 
 
-@pytest.mark.parametrize("runs", [12, pytest.param(230, marks=pytest.mark.full)])
+@pytest.mark.parametrize("runs", [30, pytest.param(230, marks=pytest.mark.full)])
 def test_no_correction_or_verdict_is_lost_or_lands_elsewhere(runs, command):
     machine = type("Machine", (Project,), {"command": staticmethod(command)})
     limits = settings(max_examples=runs, stateful_step_count=50, suppress_health_check=list(HealthCheck))
