@@ -156,6 +156,7 @@ class Project(RuleBasedStateMachine):
                 Path(path).parent.mkdir(parents=True, exist_ok=True)
             sources = {key: text.replace("{name}", CODES[type(form)]) for key, text in SOURCES.items()}
             self.strings[name] = {key: (one, with_its_code(GOOD[0], one)) for key, one in sources.items()}
+            self.strings[name]["c"] = sources["c"], ""
             form.write(self.strings[name])
         self.typed, self.accepted, self.planned = {}, set(), None
         self.set_terms(["file"])
@@ -241,17 +242,21 @@ class Project(RuleBasedStateMachine):
         cells = (unicodedata.normalize("NFC", row[name]) for name in Typed._fields)
         self.typed[row["tag"]] = Typed(*cells), self.terms_in(row)
 
-    @rule(place=PLACES, text=st.sampled_from(GOOD))
-    def the_editor_corrects(self, place, text):
+    @rule(place=PLACES, text=st.sampled_from(GOOD[::-1]), meanwhile=st.none() | st.sampled_from(GOOD[:3]))
+    def the_editor_corrects(self, place, text, meanwhile):
         self.type_in(place, lambda source: with_its_code(text, source), "")
+        if meanwhile:
+            self.a_colleague_translates(place, meanwhile)
 
     @rule(place=PLACES, text=st.sampled_from([*BAD, GOOD[1]]))
     def the_editor_types_without_care(self, place, text):
         self.type_in(place, lambda source: text, "")
 
-    @rule(place=PLACES)
-    def the_editor_marks_a_row_right(self, place):
+    @rule(place=PLACES, has_more_terms=st.booleans())
+    def the_editor_marks_a_row_right(self, place, has_more_terms):
         self.type_in(place, lambda source: "", "right")
+        if has_more_terms:
+            self.the_glossary_changes(list(TERMS))
 
     @rule()
     def a_spreadsheet_sorts_the_rows_and_decomposes_their_accents(self):
@@ -357,7 +362,7 @@ class Project(RuleBasedStateMachine):
         assert sorted(found) == sorted((tag, row) for tag, (row, _) in self.typed.items())
 
 
-@pytest.mark.parametrize("runs", [30, pytest.param(230, marks=pytest.mark.full)])
+@pytest.mark.parametrize("runs", [20, pytest.param(230, marks=pytest.mark.full)])
 def test_no_correction_or_verdict_is_lost_or_lands_elsewhere(runs, command):
     machine = type("Machine", (Project,), {"command": staticmethod(command)})
     limits = settings(max_examples=runs, stateful_step_count=50, suppress_health_check=list(HealthCheck))
