@@ -123,6 +123,8 @@ FILES = {one.path: one for one in FORMATS}
 CODES = {Json: "{name}", Rails: "%{name}", Android: "%1$s", Gettext: "%s"}
 # Most steps concern one string, so that they meet. The number counts on from the run's own file.
 PLACES = st.sampled_from([(0, "a")] * 5 + [(0, "b"), (0, "b"), (0, "c"), (1, "a")])
+# Hypothesis leaves some rules out of each run, so typing brings its own sequel.
+THEN = st.sampled_from([["apply", "check"], ["check", "apply"], ["apply"], []])
 
 
 class Typed(NamedTuple):
@@ -242,21 +244,36 @@ class Project(RuleBasedStateMachine):
         cells = (unicodedata.normalize("NFC", row[name]) for name in Typed._fields)
         self.typed[row["tag"]] = Typed(*cells), self.terms_in(row)
 
-    @rule(place=PLACES, text=st.sampled_from(GOOD[::-1]), meanwhile=st.none() | st.sampled_from(GOOD[:3]))
-    def the_editor_corrects(self, place, text, meanwhile):
+    @rule(
+        place=PLACES,
+        text=st.sampled_from(GOOD[::-1]),
+        meanwhile=st.sampled_from([None, *GOOD[:3]]),
+        then=THEN,
+    )
+    def the_editor_corrects(self, place, text, meanwhile, then):
         self.type_in(place, lambda source: with_its_code(text, source), "")
         if meanwhile:
             self.a_colleague_translates(place, meanwhile)
+        self.go_on(then)
 
-    @rule(place=PLACES, text=st.sampled_from([*BAD, GOOD[1]]))
-    def the_editor_types_without_care(self, place, text):
+    @rule(place=PLACES, text=st.sampled_from([*BAD, GOOD[1]]), then=THEN)
+    def the_editor_types_without_care(self, place, text, then):
         self.type_in(place, lambda source: text, "")
+        self.go_on(then)
 
-    @rule(place=PLACES, has_more_terms=st.booleans())
-    def the_editor_marks_a_row_right(self, place, has_more_terms):
+    @rule(place=PLACES, has_more_terms=st.booleans(), then=THEN)
+    def the_editor_marks_a_row_right(self, place, has_more_terms, then):
         self.type_in(place, lambda source: "", "right")
         if has_more_terms:
             self.the_glossary_changes(list(TERMS))
+        self.go_on(then)
+
+    def go_on(self, steps):
+        for step in steps:
+            if step == "check":
+                self.check()
+            elif self.typed:
+                self.apply(None)
 
     @rule()
     def a_spreadsheet_sorts_the_rows_and_decomposes_their_accents(self):
