@@ -1,7 +1,8 @@
 """The one way by which a correction gets into a file: `plan` what it would become, and `write` that."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,8 @@ from corpora.corrections.records import Cause, Correction, Refusal, Result
 from corpora.corrections.verifying import verified
 from corpora.files import check_size, locked, replacing
 from corpora.segments import Catalogue, Segment
+
+_ITEM = re.compile(r"(.+?)[.\[]\d+\b")
 
 
 class Plan(NamedTuple):
@@ -57,15 +60,18 @@ def write(planned: Plan) -> Sequence[Result]:
 
 
 def refusal(path: Path, reading: Reading, correction: Correction) -> Refusal | None:
-    """Says why a correction could not be written, even once the other forms of its plural have theirs."""
+    """Says why a correction could not be written, even with the rest of its plural or its array filled."""
     try:
         basis, catalogue = read(path, reading)
         number = Strings(catalogue.segments).find(correction)
         if isinstance(number, Refusal):
             return number
+        own = catalogue.segments[number]
+        whole = _whole_of(own)
         beside = [
-            Correction("", form.id, form.source, [""], correction.text, True, form.details.line)
-            for form in _empty_forms_beside(catalogue.segments, number)
+            Correction("", other.id, other.source, [""], other.source, True, other.details.line)
+            for other in catalogue.segments
+            if whole and other is not own and not other.translation and _whole_of(other) == whole
         ]
         return _planned(basis, catalogue, reading, [correction, *beside]).results[0].refusal
     except (UserError, OSError) as error:
@@ -135,16 +141,12 @@ def _judged(strings: Strings, correction: Correction) -> tuple[int, str, Result]
     return number, text, Result(correction, segment, overruled=overruled)
 
 
-def _empty_forms_beside(segments: Sequence[Segment], number: int) -> Iterator[Segment]:
-    own = segments[number].details.plural
-    for step in (-1, 1) if own else ():
-        other = number + step
-        while 0 <= other < len(segments) and (plural := segments[other].details.plural) and own:
-            if (plural.general, plural.others) != (own.general, own.others):
-                break
-            if not segments[other].translation:
-                yield segments[other]
-            other += step
+def _whole_of(segment: Segment) -> object:
+    """Returns what the forms of one plural, or the items of one array, have in common. Else None."""
+    if plural := segment.details.plural:
+        return plural.general, plural.others
+    item = _ITEM.match(segment.id)
+    return item[1] if item else None
 
 
 def file_refusal(error: UserError | OSError) -> Refusal:

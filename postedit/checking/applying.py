@@ -44,6 +44,8 @@ def applied(path: Path, reading: Reading, rows: Sequence[Row]) -> Outcome:
         results = writing.write(writing.plan(path, reading, [row.correction for row in corrected]))
         for row, result in zip(corrected, results, strict=True):
             _record(path, row, result, outcome)
+    order = {row.correction.place: number for number, row in enumerate(rows)}
+    outcome.refused.sort(key=lambda both: order[both[0].place])
     return outcome
 
 

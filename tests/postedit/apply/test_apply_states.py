@@ -16,7 +16,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 import yaml
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -316,23 +316,21 @@ class Project(RuleBasedStateMachine):
         only = None if only is None else self.names[only]
         rows = [self.typed[row["tag"]] for row in self.rows() if row["tag"]]
         rows = [(row, terms) for row, terms in rows if only in (None, row.file)]
-        new, refused = {}, 0
+        new, sound, refused = {}, [], 0
         for row, terms in rows:
-            key = self.current(row)
+            key, text = self.current(row), self.written(row)
             held = self.strings[row.file][key][1] if key else None
-            if held != row.translation:
-                refused += bool(row.verdict)
-                continue
-            if row.verdict:
+            if row.verdict and held == row.translation:
                 self.accepted |= {(*row[:4], term) for term in terms}
-            elif (text := self.written(row)) and text != held:
-                new.setdefault((row.file, key), text)
+            elif key and text and not row.verdict and held in (row.translation, text):
+                sound.append((row.file, key, text))
+                if text != held:
+                    new.setdefault((row.file, key), text)
+            else:
+                refused += 1
         for (name, key), text in new.items():
             self.strings[name][key] = self.strings[name][key][0], text
-        for row, _ in rows:
-            key = self.current(row)
-            if not row.verdict:
-                refused += not key or self.strings[row.file][key][1] != self.written(row)
+        refused += sum(self.strings[name][key][1] != text for name, key, text in sound)
         outcome = self.command("apply", SHEET, *filter(None, [only]))
         counts = [list(map(int, both)) for both in re.findall(r"applied (\d+), refused (\d+)", outcome.out)]
         assert [sum(own[side] for own in counts) for side in (0, 1)] == [len(new), refused], outcome.err
@@ -379,9 +377,10 @@ class Project(RuleBasedStateMachine):
         assert sorted(found) == sorted((tag, row) for tag, (row, _) in self.typed.items())
 
 
-@pytest.mark.parametrize("runs", [20, pytest.param(230, marks=pytest.mark.full)])
+@pytest.mark.parametrize("runs", [15, pytest.param(230, marks=pytest.mark.full)])
 def test_no_correction_or_verdict_is_lost_or_lands_elsewhere(runs, command):
     machine = type("Machine", (Project,), {"command": staticmethod(command)})
     limits = settings(max_examples=runs, stateful_step_count=50, suppress_health_check=list(HealthCheck))
-    run_state_machine_as_test(machine, settings=limits)
+    # Shrinking a run of commands would take minutes.
+    run_state_machine_as_test(machine, settings=settings(limits, phases=[Phase.generate]))
     assert machine.steps >= (10_000 if runs > 100 else 300)

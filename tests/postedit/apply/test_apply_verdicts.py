@@ -150,11 +150,20 @@ def test_a_row_marked_right_accepts_what_it_showed_and_no_more(check, command, r
     fill("found.csv", "n_one", verdict="Right", reason="Never more than four")
     russian("one", "other")
     check("ru.json", "--output=found.csv")
-    assert [row["verdict"] for row in fill("found.csv")] == ["", "Right"]
+    assert [row["verdict"] for row in fill("found.csv") if row["id"] == "n_one"] == ["", "Right"]
     assert f"{DEFAULT_NAME}: accepted 1." in command("apply", "found.csv").out
     assert [entry["reason"] for entry in entries()] == ["Never more than four"]
     outcome = check("ru.json")
     assert (outcome.status, "few" in outcome.out, "many" in outcome.out) == (1, True, False)
+
+
+def test_a_missing_form_is_typed_in_the_sheet_and_added(check, command, russian, fill):
+    russian("one", "few", "other")
+    check("ru.json", "--output=found.csv")
+    fill("found.csv", "n_many", post_edit="{{count}} файлов")
+    assert command("apply", "found.csv").status == 0
+    assert json.loads(Path("ru.json").read_bytes())["n_many"] == "{{count}} файлов"
+    assert check("ru.json").status == 0
 
 
 def test_a_verdict_on_an_earlier_text_and_one_that_is_no_verdict_accept_nothing(command, po, sheet):
