@@ -59,6 +59,11 @@ class Format:
     def recognises(self, path: Path) -> bool:
         if not self.mark:
             return True
-        with path.open("rb") as stream:
-            # Without its zeros, the markup of a file in UTF-16 reads as ASCII.
-            return bool(re.search(self.mark, stream.read(_HEAD_BYTES).replace(b"\0", b"")))
+        try:
+            with path.open("rb") as stream:
+                head = stream.read(_HEAD_BYTES)
+        except OSError:
+            # Reading it will then say why it cannot be checked.
+            return True
+        # Without its zeros, the markup of a file in UTF-16 reads as ASCII.
+        return bool(re.search(self.mark, head.replace(b"\0", b"")))

@@ -29,6 +29,8 @@ class Walk:
         while waiting:
             folder, ignored = waiting.pop()
             try:
+                # A folder may be open to listing and closed to entering.
+                os.stat(f"{folder}/.")  # noqa: PTH116
                 with os.scandir(folder) as listing:
                     entries = sorted(listing, key=lambda entry: entry.name)
             except OSError as error:
