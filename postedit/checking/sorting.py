@@ -20,10 +20,7 @@ _FOR_TRANSLATIONS = re.compile(
     r"(?i)_?(?:locales?|locali[sz]ations?|i18n|l10n|lang(?:uage)?s?|translations?)"
 )
 # Apps keep strings in files with these endings too, in ways that no format here reads.
-_UNREAD = (
-    *(".js", ".mjs", ".cjs", ".ts", ".json5", ".jsonc", ".toml", ".ini", ".lang", ".dtd", ".csv"),
-    *(".php", ".xml", ".rb", ".lua", ".dart", ".rc", ".wxl", ".axaml", ".xaml"),
-)
+_UNREAD = re.compile(r"\.(?:[mc]?js|ts|json[5c]|toml|ini|lang|dtd|csv|php|inc|xml|rb|lua|dart|rc|wxl|a?xaml)")
 # MediaWiki and translatewiki.net keep their notes for translators as if in this language.
 _NOTES = "qqq"
 _OR_EXCLUDE = "or leave it out with --exclude."
@@ -166,7 +163,7 @@ def in_unread_formats(paths: Iterable[Path]) -> Iterator[Skipped]:
     """Names each folder that has files for several languages, in a format that is not read."""
     found = collections.defaultdict(set)
     for path in paths:
-        if path.suffix in _UNREAD:
+        if _UNREAD.fullmatch(path.suffix):
             for named in (path, path.parent):
                 if tags.is_sure(code := named.name.partition(".")[0]) and _HINT.search(
                     whole(named).parent.name

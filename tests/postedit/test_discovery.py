@@ -130,8 +130,11 @@ def test_a_file_of_a_language_folder_that_the_source_folder_lacks_fails(project)
     assert found() == (["de/a.json"], {"German/a.json": True, "de/b.json": True})
 
 
-def test_a_folder_in_a_format_that_is_not_read_is_named_once(project):
-    project({**PAIR, **{f"web/i18n/{code}.js": "export default {}" for code in ("en", "de", "fr")}})
+@pytest.mark.parametrize(
+    ("ending", "content"), [("js", "export default {}"), ("php", "<?php\n$lang = [];\n$lang['a'] = 'Open';")]
+)
+def test_a_folder_in_a_format_that_is_not_read_is_named_once(ending, content, project):
+    project({**PAIR, **{f"web/i18n/{code}.{ending}": content for code in ("en", "de", "fr")}})
     assert found() == (["locales/de.json"], {"web/i18n": False})
 
 

@@ -11,8 +11,10 @@ from corpora.localisation.documents import Document, Edit
 from corpora.segments import Flaw
 
 _STEP = "    "
-# The array starts a line, as none within a class or a function does.
-_MARK = rb"(?im)(?:^|<\?php\s+)(?:return|\$\w+\s*=)\s*(?:\[|array\s*\()"
+# The array starts a line, as none within a class or a function does. A variable that starts as an empty
+# array gets its strings one statement at a time, which is not read.
+_ARRAY = rb"\s*(?:\[|array\s*\()"
+_MARK = rb"(?im)(?:^|<\?php\s+)(?:return" + _ARRAY + rb"|\$\w+\s*=" + _ARRAY + rb"(?!\s*[])]))"
 
 
 def entries(document: Document) -> Iterator[Entry | Flaw]:
