@@ -13,6 +13,8 @@ PLURAL_FORMS = ("zero", "one", "two", "few", "many", "other")
 COUNTS = range(200)
 # Only the newest CLDR gives these languages plural forms, which the devices in use do not know.
 _WITHOUT_FORMS_ON_DEVICES = ("vi", "cv")
+# In these, a noun is the same after every numeral, although CLDR gives them a form for 1.
+_UNINFLECTED_AFTER_NUMERALS = ("tr", "az", "kk", "ky", "uz", "tk", "hu", "fa", "ka", "hy", "mn")
 _RARE_NUMBERS = ("1.5", "0.1", "0.2", "0.3", "1000000")
 _CODE = re.compile(r"(?:b\+)?([a-z]{2,3})(?:[-_+]([A-Za-z]{4}))?(?:[-_+]r?([A-Za-z]{2}|\d{3}))?(?:@\w+)?")
 _FORMER = {"iw": "he", "in": "id", "ji": "yi", "no": "nb", "tl": "fil"}
@@ -71,6 +73,11 @@ def rare_forms(code: str) -> dict[str, str]:
     for number in _RARE_NUMBERS:
         found.setdefault(known.plural_form(decimal.Decimal(number)), number)
     return {form: number for form, number in found.items() if form not in plural_counts(code)}
+
+
+def other_serves_for(form: str, code: str) -> bool:
+    """Whether the form `other` mostly reads rightly for the counts of `form`."""
+    return form == "one" and base(code) in _UNINFLECTED_AFTER_NUMERALS
 
 
 def stands_for_one_number(form: str, code: str, ordinal: bool = False) -> bool:

@@ -11,7 +11,7 @@ TOOL = Tool(
     name="i18next",
     files=[
         f"excalidraw/packages/excalidraw/locales/{SOME_LANGUAGES}-??.json",
-        f"hedgedoc/frontend/locales/{SOME_LANGUAGES}.json",
+        f"jellyfin-vue/packages/i18n/strings/{SOME_LANGUAGES}.json",
     ],
     code=re.compile(r"\{\{[^{}]+\}\}|\$t\([^()]*\)"),
     signs=["{", "}", "{{", "}}", "{{extra}}", "{{}}", "-", ",", ", x", "$t(", "$t(nowhere)"],

@@ -98,9 +98,11 @@ def _is_for_0_and_1(plural: Plural, language: str) -> bool:
 
 def _counts(plural: Plural, reader: Reader, own: Sequence[Code], general: Sequence[Code]) -> set[str]:
     """Returns the key of the argument that is the count, by the first sign that tells."""
-    if plural.count_names:
-        return {code.key for code in general if code.text.strip("{}") in plural.count_names}
     keys = _keys(general)
+    if plural.count_names:
+        named = {code.key for code in general if code.text.strip("{}") in plural.count_names}
+        # A Qt program that has no %n often gives the count as its only argument.
+        return keys if not named and keys == {"qt 1"} else named
     signs = (
         set() if any(code.by_order for code in own) else keys - _keys(own),
         keys & {key for grammar in reader.grammars for key in grammar.counts},

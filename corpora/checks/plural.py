@@ -16,8 +16,16 @@ def faults(segment: Segment) -> Iterator[str]:
     for form in dict.fromkeys((*plural.missing, *plural.rare)):
         if form in rare:
             yield Note(f"{missing(form)}, which only numbers such as {rare[form]} need")
+        elif form in plural.missing and not _is_served_by_other(form, segment):
+            yield missing(form)
         else:
-            yield missing(form) if form in plural.missing else Note(missing(form))
+            yield Note(missing(form))
+
+
+def _is_served_by_other(form: str, segment: Segment) -> bool:
+    """i18next does not fall back on `other`."""
+    details = segment.details
+    return "i18next" not in details.formats and languages.other_serves_for(form, details.language)
 
 
 def missing(form: str) -> str:

@@ -1,28 +1,33 @@
 """Compares the tags of a translation with its source's."""
 
 import collections
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
+from corpora.checks.rule import Note
 from corpora.segments import Plural, Segment
 from corpora.syntaxes import markup
 from corpora.syntaxes.markup import Tag
 
 # Line breaks, and raised endings as in French 2<sup>e</sup>, are the translator's to place.
-_OF_TYPOGRAPHY = ("br", "wbr", "sup", "sub")
+_LINE_BREAKS = ("br", "wbr")
+_OF_TYPOGRAPHY = (*_LINE_BREAKS, "sup", "sub")
+_SYNONYMS = {"strong": "b", "em": "i"}
 
 
 def differences(segment: Segment, plural: Plural) -> Iterator[str]:
     movable = segment.details.movable_codes
-    wanted = markup.tags(segment.source)
-    anywhere = {tag.name for tag in markup.tags(f"{plural.general} {plural.others}")}
-    found = markup.tags(segment.translation, anywhere)
+    all_forms = f"{plural.general} {plural.others}"
+    wanted = _tags(segment, segment.source, ())
+    found = _tags(segment, segment.translation, {tag.name for tag in markup.tags(all_forms)})
+    known = markup.names(all_forms) | {tag.name for tag in _tags(segment, all_forms, ())}
     missing = [tag for tag in _lacking(wanted, found) if tag.text not in movable]
     if plural.single:
         # In XLIFF, a plural's count is an inline code.
         missing = [tag for tag in missing if tag.step or tag.name[0] != "x"]
-    added = [tag for tag in found if tag.name not in anywhere and tag.name not in _OF_TYPOGRAPHY]
-    added = [tag for tag in added if tag.text not in movable]
-    lost, new = _elements(missing), _elements(added)
+    yield from (Note(f"{tag.text} is missing") for tag in missing if tag.name in _LINE_BREAKS)
+    lost = _elements([tag for tag in missing if tag.name not in _LINE_BREAKS])
+    added = (tag for tag in found if tag.name not in known and tag.name not in _OF_TYPOGRAPHY)
+    new = _elements([tag for tag in added if tag.text not in movable])
     for old, other in zip(lost, new, strict=False):
         yield f"{old} was changed to {other}"
     yield from (f"{element} is missing" for element in lost[len(new) :])
@@ -31,6 +36,14 @@ def differences(segment: Segment, plural: Plural) -> Iterator[str]:
         return
     if odd := markup.misnested(found):
         yield f"{odd.text} no longer nests"
+
+
+def _tags(segment: Segment, text: str, known: Collection[str]) -> list[Tag]:
+    """HTML has two names for bold and for italics. To i18next, each name is a component of its own."""
+    found = markup.tags(text, known)
+    if "i18next" in segment.details.formats:
+        return found
+    return [tag._replace(name=_SYNONYMS.get(tag.name, tag.name)) for tag in found]
 
 
 def _lacking(wanted: list[Tag], found: list[Tag]) -> Iterator[Tag]:

@@ -123,4 +123,5 @@ def _missing_forms(choice: Choice, language: str) -> Iterator[str]:
         if form not in covered and unserved:
             message = plural.missing(form)
             # With =1 in the place of French "one", only 0 takes the plural.
-            yield Note(message) if unserved == [0] and len(counts) > 1 else message
+            is_slight = (unserved == [0] and len(counts) > 1) or languages.other_serves_for(form, language)
+            yield Note(message) if is_slight else message

@@ -30,6 +30,11 @@ def tags(text: str, known: Collection[str] = ()) -> list[Tag]:
     ]
 
 
+def names(text: str) -> set[str]:
+    """Returns the name of everything that is spelled as a tag, closed or not."""
+    return {match[2].lower() for match in _TAG.finditer(text)}
+
+
 def misnested(found: list[Tag]) -> Tag | None:
     """Returns the first tag that closes nothing, or else one that stays open."""
     opened: list[Tag] = []

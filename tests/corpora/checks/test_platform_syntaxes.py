@@ -127,6 +127,8 @@ def test_one_fault_is_one_finding(formats, source, translation, start):
         ("laravel", "The :attribute is bad", ":Attributeが不正です"),
         ("laravel", "{0} None|[1,*] :count items", "{0} Keine|{1} Eins|[2,*] :count Stück"),
         ("symfony", "{0} None|]0,Inf[ %count% items", "%count% 件"),
+        ("rails", "<strong>By</strong> %{a}", "%{a} <b>raporladı</b>"),
+        ("properties", "<html>Not found", "<html>Introuvable</html>"),
         ("qt", "Zoom to 100%", "%100 yakınlaştır"),
         ("go-template", "Hi {{.Name}}", "Hallo {{ .Name }}"),
     ],
@@ -180,12 +182,25 @@ def test_a_form_may_show_the_count_that_its_platform_gives():
         ("android", "Hello %s", "Hallo %d", Fatal),
         ("android", "Hello %s", "Hallo", str),
         ("icu", FILES, "{n, plural, one {#}}", Fatal),
+        ("rails", "Post:<br />%{a}", "Beitrag: %{a}", Note),
         ("braces", "Photo of {name}", "Photo d'{name}", Risk),
         ("i18next", "Welcome to $t(app)", "Willkommen im Notizbuch", Note),
     ],
 )
 def test_a_fault_says_how_grave_it_is(formats, source, translation, kind):
     assert [type(message) for message in messages(formats, source, translation)] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("formats", "language", "kind"), [("rails", "tr", Note), ("i18next", "tr", str), ("", "de", str)]
+)
+def test_turkish_does_without_its_form_for_one_where_the_platform_falls_back(formats, language, kind):
+    form = Plural("other", False, "a", "a", missing=("one",))
+    assert [type(message) for message in messages(formats, "a", "b", language, form)] == [kind]
+
+
+def test_a_qt_form_for_one_number_may_leave_out_its_only_argument():
+    assert messages("qt", "%1 s", "ثانيتان", "ar", Plural("two", True, "%1 s", "%1 s", ("%n",))) == []
 
 
 def test_a_form_that_only_millions_reach_is_a_note():
