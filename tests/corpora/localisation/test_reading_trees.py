@@ -116,6 +116,15 @@ def test_a_bare_key_stands_in_for_the_forms_of_i18next(pair):
     assert (segment.source, segment.details.plural.missing) == ("{{count}} days", ())
 
 
+@pytest.mark.parametrize(("language", "missing"), [("he", ()), ("sl", ("two", "few"))])
+def test_rails_asks_for_a_dual_only_where_it_is_needed(language, missing, pair):
+    forms = ":\n  n: {one: A file, other: '%{count} files'}"
+    assert (
+        pair(f"en{forms}", f"{language}{forms}", f"{language}.yml").segments[0].details.plural.missing
+        == missing
+    )
+
+
 def test_an_ordinal_has_the_forms_of_ordinals(pair):
     source = {f"p_ordinal_{form}": "{{count}}" for form in ("one", "two", "few", "other")}
     catalogue = pair(source, {"p_ordinal_other": "{{count}}e"}, "sv.json")

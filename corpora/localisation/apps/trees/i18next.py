@@ -19,10 +19,11 @@ _NUMBERED = re.compile(r"(.+)_(plural|[0-5])", re.DOTALL)
 _USUAL_CONTEXTS = {"male", "female", "masculine", "feminine", "neuter", "neutral", "formal", "informal"}
 # Where version 3 differs from CLDR: the number of the form for a count n.
 _OWN_RULES = {
-    "fa ht ka ky tt ug": "0",
-    "bn gu hi kn nso pa si": "n != 1",
-    "br fil oc tg tr uz": "n > 1",
+    "cgg fa ht ka ky tt ug": "0",
+    "bn gu hi hy kn mai nso pa pms se si yo": "n != 1",
+    "arn br fil mfe mi oc tg tr uz": "n > 1",
     "cy": "n == 1 ? 0 : n == 2 ? 1 : n == 8 || n == 11 ? 3 : 2",
+    "ga": "n == 1 ? 0 : n == 2 ? 1 : n <= 6 ? 2 : n <= 10 ? 3 : 4",
     "he": "n == 1 ? 0 : n == 2 ? 1 : n > 10 && n % 10 == 0 ? 2 : 3",
     "kw": "n >= 1 && n <= 3 ? n - 1 : 3",
     "lv": "n == 0 ? 2 : n % 10 == 1 && n % 100 != 11 ? 0 : 1",
@@ -82,7 +83,7 @@ def _as_form(entry: Entry, versions: Mapping[str, str], bare_is_one: bool) -> En
     if named and versions.get(named[1]) == "4":
         message, form = named.groups()
     elif numbered and versions.get(numbered[1]) == "3":
-        message, form = numbered[1], numbered[2].replace("plural", "other")
+        message, form = numbered[1], "other" if numbered[2] == "plural" else f"_{numbered[2]}"
     elif entry.key in versions:
         message, form = entry.key, "one" if bare_is_one and versions[entry.key] == "3" else ""
     else:
@@ -129,8 +130,8 @@ def rules(language: str, general: Entry) -> PluralRules:
     counts = _numbered_counts(language)
     if len(counts) == 2:
         return PluralRules({"one": counts[0], "other": counts[1]}, suffixes={"one": "", "other": "_plural"})
-    numbered = {str(number): own for number, own in enumerate(counts)}
-    return PluralRules(numbered, suffixes={form: f"_{form}" for form in numbered})
+    numbered = {f"_{number}": own for number, own in enumerate(counts)}
+    return PluralRules(numbered, suffixes={form: form for form in numbered})
 
 
 @functools.cache

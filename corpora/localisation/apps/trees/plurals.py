@@ -1,10 +1,10 @@
 """Plurals as Rails and many others write them: a group whose keys are the forms."""
 
-from corpora.languages import PLURAL_FORMS
+from corpora import languages
 from corpora.localisation.apps.entry import Entry
 from corpora.localisation.apps.monolingual import PluralRules, Sides, cldr_rules
 
-_FORMS = frozenset(PLURAL_FORMS)
+_FORMS = frozenset(languages.PLURAL_FORMS)
 
 
 def grouped(sides: Sides) -> Sides:
@@ -21,7 +21,11 @@ def grouped(sides: Sides) -> Sides:
 
 
 def rules(language: str, general: Entry) -> PluralRules:
-    return cldr_rules(language, general)._replace(optional=("zero",))
+    """Hebrew has a dual for a few nouns only, and Rails' rules for it never ask for one."""
+    usual = cldr_rules(language, general)
+    unused = "two" if languages.base(language) == "he" else ""
+    counts = {form: numbers for form, numbers in usual.counts.items() if form != unused}
+    return usual._replace(counts=counts, optional=("zero",))
 
 
 def _is_among_forms(entry: Entry) -> bool:
