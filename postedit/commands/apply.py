@@ -43,9 +43,11 @@ def main(review: str, name: str = "") -> int:
     how, baseline = settings.configured(FLAGS, home)
     outcomes = {path: applied(path, how, own) for path, own in files.items()}
     # All is written before anything is printed, so that a closed pipe stops nothing half-way.
-    added = _accept(baseline, list(outcomes.values()))
-    for path, outcome in outcomes.items():
-        _report(path, outcome)
+    try:
+        added = _accept(baseline, list(outcomes.values()))
+    finally:
+        for path, outcome in outcomes.items():
+            _report(path, outcome)
     if added:
         print(f"{baseline.path}: accepted {added}.")
     causes = {refusal.cause for outcome in outcomes.values() for _, refusal in outcome.refused}
