@@ -100,14 +100,7 @@ def _planned(
 ) -> Plan:
     strings = Strings(catalogue.segments)
     judged = [_judged(strings, correction) for correction in corrections]
-    new: dict[int, str] = {}
-    for number, text, result in judged:
-        if result.before and not result.refusal and text != result.before.translation:
-            new.setdefault(number, text)
-    # A draft's own text confirms it, unless another row corrects it.
-    for number, text, result in judged:
-        if result.before and not result.refusal and result.before.draft:
-            new.setdefault(number, text)
+    new = _new_texts(judged)
     content, after, refused = verified(catalogue, reading, new)
     results, counted = [], set()
     for number, text, result in judged:
@@ -139,6 +132,22 @@ def _judged(strings: Strings, correction: Correction) -> tuple[int, str, Result]
         return number, text, Result(correction, segment, objection)
     overruled = texts.faults(segment, text) if correction.overrules else ()
     return number, text, Result(correction, segment, overruled=overruled)
+
+
+def _new_texts(judged: Sequence[tuple[int, str, Result]]) -> dict[int, str]:
+    """Returns each string's first correction that would change it."""
+    sound = [(number, text, result.before) for number, text, result in judged if not result.refusal]
+    new: dict[int, str] = {}
+    for number, text, segment in sound:
+        if segment and text != segment.translation:
+            new.setdefault(number, text)
+    # A draft's own text confirms it, unless another row corrects it.
+    for number, text, segment in sound:
+        if segment and segment.draft:
+            new.setdefault(number, text)
+    # These are the likeliest to break the file, so they come last and cannot use up the others' trials.
+    doubtful = {number for number, _, result in judged if result.overruled}
+    return {number: new[number] for number in sorted(new, key=lambda number: number in doubtful)}
 
 
 def _whole_of(segment: Segment) -> object:

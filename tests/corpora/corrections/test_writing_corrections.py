@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from configs.errors import UserError
 from configs.reading import PLAIN
 from corpora import files, localisation
 from corpora.corrections import verifying, writing
@@ -149,6 +150,23 @@ def test_many_refusals_cost_no_more_readings_than_a_few(write, monkeypatch):
     monkeypatch.setattr(verifying, "catalogue_of", lambda *given: readings.append(1) or read(*given))
     assert causes(written(path, *["Preis €", "Preis"] * 100)) == [Cause.TEXT, None] * 100
     assert len(readings) == 2
+
+
+def test_the_search_for_texts_that_break_a_file_is_bounded(pair, monkeypatch):
+    def failing(path, reading, new):
+        trials.append(new)
+        if "bad" in new.values():
+            raise UserError("broken")
+        return careful(path, reading, new)
+
+    keys = [f"k{number}" for number in range(200)]
+    path = pair(dict.fromkeys(keys, "Open {name}"), dict.fromkeys(keys, "alt"))
+    trials, careful = [], localisation.with_translations
+    monkeypatch.setattr(localisation, "with_translations", failing)
+    monkeypatch.setattr(verifying, "_STRINGS_TRIED", 0)
+    marked = [one._replace(overrules=True) for one in corrections(path, *["bad", "neu {name}"] * 100)]
+    assert causes(writing.write(writing.plan(path, PLAIN, marked))) == [Cause.TEXT, None] * 100
+    assert (shown(path), len(trials) <= 40) == (["alt", "neu {name}"] * 100, True)
 
 
 def test_a_text_that_damages_its_neighbour_is_found_and_the_others_are_written(pair, monkeypatch):
