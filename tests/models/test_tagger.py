@@ -69,8 +69,18 @@ def test_a_copied_source_and_a_lost_placeholder_are_reported(any_tagger):
 
 
 def test_it_learns_the_errors_of_its_corpus(any_tagger):
-    (record,) = any_tagger.tag(["Please open the file."], ["Bitte öffnen Sie die Akte."])
-    assert record["words"][np.argmax(record["bad_probability"])] == "Akte"
+    """Rounding changes the course of a training, so the margin is half the weakest model's lead."""
+    unseen = {
+        "Please open the file.": "Bitte öffnen Sie die Akte.",
+        "The file was copied.": "Die Akte wurde kopiert.",
+        "Select the file.": "Wählen Sie die Akte.",
+        "The file could not be sent.": "Die Akte konnte nicht gesendet werden.",
+        "Delete this file.": "Löschen Sie diese Akte.",
+    }
+    records = any_tagger.tag(unseen, unseen.values())
+    wrong = np.hstack([record["words"] for record in records]) == "Akte"
+    probability = np.hstack([record["bad_probability"] for record in records])
+    assert probability[wrong].mean() > probability[~wrong].mean() + 0.2
 
 
 def test_in_a_segment_a_bad_word_is_always_likelier_bad_than_an_ok_one(any_tagger):
