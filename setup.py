@@ -84,6 +84,7 @@ setup(
             "sentencepiece",
             "tokenizers>=1",
             "trustme",
+            "uv",
         ],
         "beam": ["apache-beam>=2.79"],
         "benchmarks": [
