@@ -65,6 +65,8 @@ setup(
         # It has no maintainer, and the 8-bit encoder is made from the very ops that this release writes.
         "tf2onnx>=1.17,<1.18",
         "tqdm>=4.66",
+        "tree-sitter>=0.25",
+        "tree-sitter-php>=0.24",
         "unicode-rbnf>=2.4",
         "uvicorn>=0.30",
     ],
