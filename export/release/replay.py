@@ -1,21 +1,21 @@
 """Loads a SavedModel as TF Serving does, and answers its warm-up requests.
 
-usage: python -P replay.py SAVED_MODEL ANSWERS [MODULE]...
+usage: python -P replay.py SAVED_MODEL ANSWERS [LIBRARY]...
 
-It runs in a process of its own and imports nothing of postedit, so it proves that the export stands alone.
-ANSWERS becomes a TFRecord of PredictResponses. Each MODULE registers ops that TF Serving has linked in.
+Its process imports neither postedit nor Keras, so it proves that the export stands alone.
+ANSWERS becomes a TFRecord of PredictResponses. Each LIBRARY is a file of ops that TF Serving has linked in.
 """
 
-import importlib
+import gc
 import sys
 
-import tensorflow as tf
-from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 
+def replay(path: str, answers: str, *libraries: str) -> None:
+    import tensorflow as tf
+    from tensorflow_serving.apis import predict_pb2, prediction_log_pb2
 
-def replay(path: str, answers: str, *modules: str) -> None:
-    for module in modules:
-        importlib.import_module(module)
+    for library in libraries:
+        tf.load_op_library(library)
     with tf.compat.v1.Session(graph=tf.Graph()) as session, tf.io.TFRecordWriter(answers) as writer:
         signatures = tf.compat.v1.saved_model.load(session, ["serve"], path).signature_def
         for record in tf.compat.v1.io.tf_record_iterator(f"{path}/assets.extra/tf_serving_warmup_requests"):
@@ -28,6 +28,10 @@ def replay(path: str, answers: str, *modules: str) -> None:
 
 
 if __name__ == "__main__":
+    # None in this table makes an import fail.
+    sys.modules["keras"] = None  # type: ignore[assignment]
+    # The process is short, and each collection would walk all of TensorFlow.
+    gc.disable()
     try:
         replay(*sys.argv[1:])
     except Exception as error:

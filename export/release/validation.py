@@ -111,14 +111,16 @@ def _unservable(graph: meta_graph_pb2.MetaGraphDef) -> Iterator[str]:
 def _replayed(path: Path, libraries: list[str]) -> list[predict_pb2.PredictResponse]:
     with tempfile.TemporaryDirectory() as folder:
         answers = Path(folder, "answers")
-        command = [sys.executable, "-P", str(Path(__file__).with_name("replay.py")), str(path), str(answers)]
-        done = subprocess.run(
-            [*command, *libraries], capture_output=True, text=True, errors="replace", check=False
-        )
-        if done.returncode:
-            reason = first_line(done.stdout or f"the process ended with status {done.returncode}")
-            raise Refused(f"a fresh process cannot load it and replay its warm-up requests: {reason}")
+        _replay_apart(str(path), str(answers), *libraries)
         return list(map(predict_pb2.PredictResponse.FromString, records(answers)))
+
+
+def _replay_apart(*arguments: str) -> None:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("replay.py")), *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode:
+        reason = first_line(done.stdout or f"the process ended with status {done.returncode}")
+        raise Refused(f"a fresh process cannot load it and replay its warm-up requests: {reason}")
 
 
 def _same(got: np.ndarray, expected: np.ndarray) -> bool:

@@ -20,15 +20,16 @@ def nodes(graph: meta_graph_pb2.MetaGraphDef) -> Iterator[node_def_pb2.NodeDef]:
 
 
 def op_libraries(graph: meta_graph_pb2.MetaGraphDef) -> list[str]:
-    """Returns the modules that Python must import to run the graph. TF Serving has their ops linked in."""
-    ops = graph.meta_info_def.stripped_op_list.op
-    return ["tensorflow_text"] if any(op.name.startswith("Sentencepiece") for op in ops) else []
+    """Returns the files of ops that Python must load to run the graph. TF Serving has those ops linked in."""
+    if not any(op.name.startswith("Sentencepiece") for op in graph.meta_info_def.stripped_op_list.op):
+        return []
+    # Importing TF Text would bring all of Keras.
+    if not (package := importlib.util.find_spec("tensorflow_text")):
+        raise ModuleNotFoundError("It needs tensorflow_text, which is not built for Windows. Work in WSL.")
+    folder = Path(str(package.origin)).parent
+    return [str(path) for path in folder.glob("python/ops/_sentencepiece_tokenizer.*")]
 
 
 def register_ops(graph: meta_graph_pb2.MetaGraphDef) -> None:
-    """Loads the tokenizer's ops without importing TF Text, which would bring all of Keras."""
-    for module in op_libraries(graph):
-        if not (package := importlib.util.find_spec(module)):
-            raise ModuleNotFoundError(f"It needs {module}, which is not built for Windows. Work in WSL.")
-        for library in Path(str(package.origin)).parent.glob("python/ops/_sentencepiece_tokenizer.*"):
-            tf.load_op_library(str(library))
+    for library in op_libraries(graph):
+        tf.load_op_library(library)
