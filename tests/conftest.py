@@ -1,6 +1,7 @@
 """Small runs that the whole suite shares, trained once on the model-written example corpus."""
 
 import dataclasses
+import gc
 import importlib
 import json
 import logging
@@ -24,6 +25,8 @@ from tests.backbones import write_backbone
 from trainers.material.generated import marking
 
 quiet_tensorflow()
+# As in the commands: each full collection walks all of TensorFlow.
+gc.set_threshold(100_000)
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=40, database=None
 )
@@ -184,6 +187,14 @@ def command(capsys, monkeypatch):
         return Outcome(stop.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def replayed_here(monkeypatch):
+    """A push replays the export in this process, for tests that need no new one to find a fault."""
+    from export.release import replay, validation
+
+    monkeypatch.setattr(validation, "_replay_apart", replay.replay)
 
 
 @pytest.fixture

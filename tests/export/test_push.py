@@ -52,6 +52,7 @@ def rewritten(run, change):
     write_saved_model(LiveModel(model), run / "export/1", {}, {}, trained_on.hashes([]))
 
 
+@pytest.mark.usefixtures("replayed_here")
 def test_push_and_roll_back(run, base, command, unseen_crowd):
     (base / ".incoming-left-by-a-kill").mkdir()
     pushed = command("export.push", run, "--to", base, "--data", unseen_crowd)
@@ -63,6 +64,7 @@ def test_push_and_roll_back(run, base, command, unseen_crowd):
         assert base_path.publish(copy) == 3
 
 
+@pytest.mark.usefixtures("unvalidated")
 def test_two_pushes_at_once_each_get_a_version(run, tmp_path):
     with concurrent.futures.ThreadPoolExecutor() as pool:
         assert sorted(
@@ -128,12 +130,14 @@ def test_a_half_written_file_is_refused(file, message, run, base):
     assert contents(base) == ["1"]
 
 
+@pytest.mark.usefixtures("replayed_here")
 def test_an_export_of_another_model_is_refused(run, base, runs):
     shutil.copy(runs("paper_lstm") / "model.keras", run)
     with pytest.raises(validation.Refused, match=r"differs from that of model.keras"):
         pipeline.push(run, base)
 
 
+@pytest.mark.usefixtures("replayed_here")
 def test_a_tagger_cannot_take_a_rankers_place(base, runs):
     with pytest.raises(validation.Refused, match=r"signature (checked|compare)|break current clients"):
         pipeline.push(runs("paper"), base)

@@ -82,6 +82,7 @@ def test_a_graph_whose_encoder_cannot_be_found_is_refused_when_it_is_loaded(expo
         postedit.load(export)
 
 
+@pytest.mark.usefixtures("replayed_here")
 def test_a_push_compares_the_8_bit_encoders_that_are_served(export, runs, command, unseen_file, tmp_path):
     """The new model is the served one in float32, and only its 8-bit weights are worthless."""
     run = shutil.copytree(runs("encoder"), tmp_path / "run", ignore=shutil.ignore_patterns("export"))
