@@ -67,11 +67,9 @@ def _edits(
     changes = {
         "share_edited": share,
         "unchanged": _float(versions.text == tf.gather(versions.text, versions.parent)),
-        **{
-            f"{name}_gain": text[name] - tf.gather(text[name], versions.parent)
-            for name in ("length", "trigram_precision")
-        },
     }
+    for name in ("length", "trigram_precision"):
+        changes[f"{name}_gain"] = text[name] - tf.gather(text[name], versions.parent)
     features = {name: tf.where(edited, values, _NAN) for name, values in changes.items()}
     children = versions.per_version(versions.parent, _float(edited))
     features["share_edited_later"] = versions.per_version(versions.parent, share) / children

@@ -15,19 +15,45 @@ from models.text.table import Table
 from models.text.words import Words
 
 PAPER_FEATURES = (
-    *("word", "word-1", "word+1", "source", "source-1", "source+1"),
-    *("source_length", "length", "length_ratio"),
-    *("stopword", "punctuation", "proper_noun", "digit"),
-    *("longest_from", "longest_to", "source_longest_from", "source_longest_to"),
-    *("backoff", "backoff-1", "backoff+1"),
-    *("class", "source_class"),
+    "word",
+    "word-1",
+    "word+1",
+    "source",
+    "source-1",
+    "source+1",
+    "source_length",
+    "length",
+    "length_ratio",
+    "stopword",
+    "punctuation",
+    "proper_noun",
+    "digit",
+    "longest_from",
+    "longest_to",
+    "source_longest_from",
+    "source_longest_to",
+    "backoff",
+    "backoff-1",
+    "backoff+1",
+    "class",
+    "source_class",
 )
 
 # Contexts for which the table of edits counts how often a word was OK and how often BAD.
 EDIT_CONTEXTS = (
-    *("exact", "stem", "source", "word source", "word-1 word", "word word+1", "word-1 word word+1"),
-    *("word source source+1", "word source-1 source", "class-1 word", "word class+1"),
-    *("class-1 class class+1", "short_suffix short_suffix+1"),
+    "exact",
+    "stem",
+    "source",
+    "word source",
+    "word-1 word",
+    "word word+1",
+    "word-1 word word+1",
+    "word source source+1",
+    "word source-1 source",
+    "class-1 word",
+    "word class+1",
+    "class-1 class class+1",
+    "short_suffix short_suffix+1",
 )
 # Each group is embedded as the sum of its members.
 EMBEDDED = (

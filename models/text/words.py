@@ -14,8 +14,12 @@ _LETTER = rf"[^\p{{P}}\p{{S}}{_SPACE}{UNSPACED}]"
 _MARKS = r"[\p{M}\x{1F3FB}-\x{1F3FF}\x{E0020}-\x{E007F}]*"
 _RAW_WORD = "|".join(
     [
-        *(patterns.URL, patterns.EMAIL, patterns.MARKUP),
-        *(patterns.BRACES, patterns.PERCENT, patterns.ENTITY),
+        patterns.URL,
+        patterns.EMAIL,
+        patterns.MARKUP,
+        patterns.BRACES,
+        patterns.PERCENT,
+        patterns.ENTITY,
         rf"(?:\d+(?:[.,:]\d+)+|{_LETTER})+(?:[-'’_](?:\d+(?:[.,:]\d+)+|{_LETTER})+)*",
         r"\.{2,}|[\x{1F1E6}-\x{1F1FF}]{2}",
         rf"[^{_SPACE}]{_MARKS}(?:\x{{200D}}\p{{So}}{_MARKS})*",

@@ -236,9 +236,16 @@ def test_a_mistake_ends_with_one_message_and_changes_nothing(
     words, message, runs, command, write, tmp_path, monkeypatch
 ):
     files = {
-        **{"old.jsonl": "earlier", "trails.csv": "sentence_id,source,text,parent_id\n1,s,t,x\n"},
-        **{"job.src": "a\n", "job.mt": "b\n", "job.tags": "OK\n", "uneven.src": "a\nb\n", "uneven.mt": "c\n"},
-        **{"miscounted.src": "a\n", "miscounted.mt": "b\n", "miscounted.tags": "OK OK\n"},
+        "old.jsonl": "earlier",
+        "trails.csv": "sentence_id,source,text,parent_id\n1,s,t,x\n",
+        "job.src": "a\n",
+        "job.mt": "b\n",
+        "job.tags": "OK\n",
+        "uneven.src": "a\nb\n",
+        "uneven.mt": "c\n",
+        "miscounted.src": "a\n",
+        "miscounted.mt": "b\n",
+        "miscounted.tags": "OK OK\n",
     }
     for name, text in files.items():
         write(name, text)

@@ -55,12 +55,28 @@ def test_all_22_observed_features():
     }
     verb = {name: found[name][2] for name in word_features.PAPER_FEATURES}
     expected = {
-        **{"word": keys["sieht"], "word-1": keys["katze"], "word+1": keys["."]},
-        **{"source": keys["sees"], "source-1": keys["dog"], "source+1": keys["cat"]},
-        **{"source_length": 6, "length": 6, "length_ratio": 10},
-        **{"stopword": 1, "punctuation": 0, "proper_noun": 0, "digit": 0},
-        **{"longest_from": 2, "longest_to": 3, "source_longest_from": 3, "source_longest_to": 2},
-        **{"backoff": 7, "backoff-1": 7, "backoff+1": 7, "class": 4, "source_class": 4},
+        "word": keys["sieht"],
+        "word-1": keys["katze"],
+        "word+1": keys["."],
+        "source": keys["sees"],
+        "source-1": keys["dog"],
+        "source+1": keys["cat"],
+        "source_length": 6,
+        "length": 6,
+        "length_ratio": 10,
+        "stopword": 1,
+        "punctuation": 0,
+        "proper_noun": 0,
+        "digit": 0,
+        "longest_from": 2,
+        "longest_to": 3,
+        "source_longest_from": 3,
+        "source_longest_to": 2,
+        "backoff": 7,
+        "backoff-1": 7,
+        "backoff+1": 7,
+        "class": 4,
+        "source_class": 4,
     }
     assert verb == expected and len(expected) == 22
     assert found["source"].tolist() == [keys[word] for word in ("dog", "cat", "sees", ".", "12", "zed")]
