@@ -65,7 +65,7 @@ def write_saved_model(
     tf.saved_model.save(module, str(path), signatures, options)
     (path / WARM_UP).parent.mkdir(exist_ok=True)
     if transformers and transformers[0].merged and transformers[0].shape.width >= LEAST_INT8_WIDTH:
-        from export.pretrained.int8 import write_int8
+        from export.int8.converting import write_int8
 
         write_int8(transformers[0], path)
     with tf.io.TFRecordWriter(str(path / WARM_UP)) as writer:

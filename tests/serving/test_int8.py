@@ -19,7 +19,7 @@ import postedit
 from corpora import trained_on
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from export import saved_model
-from export.pretrained.quantising import in_8_bits
+from export.int8.quantising import in_8_bits
 from export.release import validation
 from export.signatures import LiveModel
 from postedit.checking.scores import Scorer

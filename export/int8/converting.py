@@ -12,7 +12,7 @@ import tensorflow as tf
 import tf2onnx
 from onnx import helper
 
-from export.pretrained import quantising
+from export.int8 import quantising
 from models.pretrained_tagger.transformer import Transformer
 from serving import locations
 
