@@ -21,7 +21,8 @@ from benchmarks import catalogues
 from benchmarks.common import print_table
 from configs.reading import PLAIN
 from corpora import checks, localisation
-from postedit.checking.checker import Rules, check
+from postedit.checking.checker import check
+from postedit.checking.rules import Rules
 
 MUTATIONS = 6_000
 # The tests of pofilter that look for what the plain checks look for.

@@ -11,7 +11,7 @@ from corpora.syntaxes import table
 from corpora.syntaxes.grammar import Broken, Code, Doubt, Role, blanked
 from corpora.syntaxes.reader import Reader
 
-_SIMPLE = r"%(?:\(\w+\)|[1-9]\$)?[sdr@]|%\{\w+\}|\{\{\w+\}\}|\{\w*\}|%[1-9](?![\w$.,])"
+_SIMPLE = r"%(?:\(\w+\)|[1-9]\$)?[sdr@]|%\{\w+\}|\{\{\w+\}\}|\{\w*\}|%[1-9](?![\w$.,])|</?\w+>"
 
 
 def faults(segment: Segment) -> Iterator[str]:
@@ -41,9 +41,14 @@ def _plainly_alike(formats: frozenset[str], translation: str, source: str, gener
     if not (pattern := _simple_or_sign(formats)):
         return False
     ours = pattern.findall(translation)
-    if "" in ours or ours != pattern.findall(source):
+    if "" in ours or not _same(ours, pattern.findall(source)):
         return False
-    return general is source or ours == pattern.findall(general)
+    return general is source or _same(ours, pattern.findall(general))
+
+
+def _same(ours: list[str], theirs: list[str]) -> bool:
+    """Python's named arguments, the commonest in catalogues, may stand in any order."""
+    return ours == theirs or (set(ours) == set(theirs) and all(code.startswith("%(") for code in ours))
 
 
 @functools.lru_cache(256)

@@ -10,7 +10,8 @@ _MOST_EXAMPLES = 4
 
 
 def faults(segment: Segment) -> Iterator[str]:
-    if not (plural := segment.details.plural):
+    plural = segment.details.plural
+    if not plural or not (plural.missing or plural.rare):
         return
     rare = {} if plural.ordinal else languages.rare_forms(segment.details.language)
     for form in dict.fromkeys((*plural.missing, *plural.rare)):
