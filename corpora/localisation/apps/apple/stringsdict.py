@@ -89,6 +89,7 @@ def _changed(document: Document, entry: Entry, text: str, _: Entry) -> Edit:
 
 def _added(document: Document, new: Sequence[tuple[Entry, str]]) -> Iterator[Edit]:
     present = substitutions.by_owner(entry for entry in _entries(document) if isinstance(entry, Entry))
+    new = [*new, *((form, "") for source, text in new for form in _textless_forms(source, text))]
     values: list[tuple[tuple[str, ...], str]] = []
     for source, text in new:
         owner, path, _, variable = source.place
@@ -105,6 +106,17 @@ def _added(document: Document, new: Sequence[tuple[Entry, str]]) -> Iterator[Edi
     if refused := substitutions.refusals(present, new):
         raise Unwritable(refused)
     return plists.insertions(document, values)
+
+
+def _textless_forms(source: Entry, text: str) -> list[Entry]:
+    """A variable with only empty forms just uses up an argument. It has no segments, and is copied."""
+    owner, path, node, _ = source.place
+    if path[-1] != _TEXT:
+        return []
+    found = (own for own in _message(node.parent, Place(owner, path[:-1])) if isinstance(own, Entry))
+    forms = [own for own in found if own.form and own.place.variable.name in substitutions.variables_in(text)]
+    with_text = {own.message for own in forms if own.text.strip()}
+    return [own for own in forms if own.message not in with_text]
 
 
 FORMAT = Monolingual(

@@ -84,6 +84,8 @@ def test_arguments_need_numbers_unless_the_translation_itself_says_otherwise(val
     free = ' formatted="false"'
     values("values", string("%s of %s", attributes=free))
     assert values("values-de", string("%s von %s", attributes=free)).findings() == []
+    assert len(values("values-de", string("%s von %s")).findings()) == 1
+    assert errors()
 
 
 @pytest.mark.parametrize(

@@ -160,6 +160,14 @@ def test_what_a_stringsdict_lacks_is_written(present, plurals):
     }
 
 
+def test_a_variable_with_no_text_is_copied(plurals):
+    plurals("en", k=message("%#@skip@%#@n@", skip={"other": ""}, n=SONGS))
+    file = plurals("ja")
+    assert file.correct({"k": "%#@skip@%#@n@", "k|n|plural.other": "%d 曲"}) == {}
+    written = message("%#@skip@%#@n@", skip={"other": ""}, n={"other": "%d 曲"})
+    assert plistlib.loads(file.path.read_bytes()) == {"k": written}
+
+
 def test_a_new_plural_without_other_is_refused(plurals):
     plurals("en", k=message("%#@n@", n=SONGS))
     assert "`other`" in plurals("de").correct({"k|n|plural.one": "Ein Lied"})["k|n|plural.one"]
