@@ -3,16 +3,16 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import numpy as np
 import pandas as pd
 
 from configs.limits import LIKELY_WRONG
 from corpora.files import replacing
+from corpora.ranking.ancestry import depth_first
 from corpora.ranking.rules import first_with_same_text
 from corpora.ranking.trails import Sentence
 from corpora.segments import Reviewed, Tagged
@@ -84,18 +84,9 @@ def ranking_row(
             "reason": reasons[i] if reasons else "",
             "text": changed_text(sentence.text[parent[i] if parent[i] >= 0 else i], sentence.text[i]),
         }
-        for i, depth in _depth_first(sentence.parent)
+        for i, depth in depth_first(sentence.parent)
     ]
     return {"id": sentence.id, "source": marked_text(sentence.source), "versions": versions}
-
-
-def _depth_first(parent: np.ndarray) -> Iterator[tuple[int, int]]:
-    waiting = [(-1, -1)]
-    while waiting:
-        version, depth = waiting.pop()
-        if version >= 0:
-            yield version, depth
-        waiting += [(child, depth + 1) for child in np.flatnonzero(parent == version)[::-1].tolist()]
 
 
 def render(stem: Path, **values: Any) -> str:

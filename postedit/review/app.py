@@ -17,7 +17,7 @@ from starlette.routing import Route
 from configs.errors import UserError
 from configs.limits import MAX_REQUEST_BYTES
 from postedit.reports import pages
-from postedit.review import crowd_routes, editor_routes, people
+from postedit.review import crowd_routes, editor_routes, links, people
 from postedit.review.session import Session
 
 _PAGES = [*editor_routes.PAGES, *crowd_routes.PAGES]
@@ -38,7 +38,7 @@ def application(session: Session, hosts: Collection[str]) -> Starlette:
 
     def holder(token: str) -> people.Person | None:
         with session.store.transaction() as database:
-            return people.holder(database, token)
+            return links.holder(database, token)
 
     async def admitted(request: Request) -> people.Person:
         if re.sub(r":\d+$", "", request.headers.get("host", "").lower()) not in hosts:

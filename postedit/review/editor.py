@@ -1,227 +1,156 @@
-"""The editor's queue and decisions."""
+"""The editor's decisions.
+
+Each names the string as the page showed it: its `revision`, which counts the decisions on it, and its
+`basis`, the version that the file held. Sending one again, as when no answer came, changes nothing.
+"""
 
 import json
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import pydantic
 
 from configs.errors import UserError
-from corpora.segments import Segment
-from postedit.checking.baseline import ANY_RULE, Baseline
-from postedit.checking.findings import RULES
-from postedit.reports import marks, pages
-from postedit.review import store
-from postedit.review.inputs import PAGE, Number, Text, context_of, refuse_broken
-from postedit.review.session import Session, as_rows, spans_of
-from postedit.review.store import Database, Row
+from postedit.review import history, store
+from postedit.review.accepting import Fault, failing
+from postedit.review.inputs import Number, Text
+from postedit.review.session import Session
+from postedit.review.shown import shown
+from postedit.review.store import Row
+from postedit.review.strings import Decision, Strings, faults_of
 
-State = Literal["open", "edited", "written", "correct"]
-Priority = Annotated[float, pydantic.Field(allow_inf_nan=False)]
+Seconds = Annotated[float, pydantic.Field(ge=0, le=1e6)]
+# The decision and the state of a string that is marked as correct, and of a fuzzy one that is.
+_CONFIRMED = {("correct", "correct"), ("edit", "edited")}
+
+
+class ShownFinding(pydantic.BaseModel):
+    rule: Text
+    message: str
 
 
 class Editor:
     def __init__(self, session: Session, name: str) -> None:
         self._session, self._name = session, name
 
-    def status(self) -> dict[str, Any]:
-        session = self._session
-        with session.store.transaction() as database:
-            states = database.execute("SELECT state, count(*) FROM sentences WHERE listed GROUP BY state")
-            counts = dict(map(tuple, states))
-            [unscored] = database.execute(
-                "SELECT count(*) FROM sentences WHERE listed AND NOT is_scored"
-            ).fetchone()
-        return {
-            "activity": session.activity,
-            "problems": session.problems,
-            "states": counts,
-            "unscored": unscored,
-        }
-
-    def filters(self) -> dict[str, list[str]]:
-        with self._session.store.transaction() as database:
-            return {"rule": list(RULES)} | {
-                column: [
-                    value
-                    for (value,) in database.execute(
-                        f"SELECT DISTINCT {column} FROM sentences WHERE listed ORDER BY 1"
-                    )
-                    if value
-                ]
-                for column in ("file", "language")
-            }
-
-    def queue(
-        self,
-        state: State = "open",
-        file: Text = "",
-        language: Text = "",
-        rule: Text = "",
-        after: tuple[Priority, Number] | None = None,
-    ) -> dict[str, Any]:
-        """Returns a page of strings, the likeliest errors first. `after` is that of the page before."""
-        conditions = {
-            "state = ?": state,
-            "file = ?": file,
-            "language = ?": language,
-            "findings != '[]' AND ? IN (SELECT json_extract(value, '$.rule') FROM json_each(findings))": rule,
-        }
-        chosen = {condition: value for condition, value in conditions.items() if value}
-        query = f"SELECT id, priority FROM sentences WHERE listed AND {' AND '.join(chosen)}"
-        priority, number = after or (float("inf"), 0)
-        with self._session.store.transaction() as database:
-            # An index can seek to either of these, but not to both at once.
-            tied = database.execute(
-                f"{query} AND priority = ? AND id > ? ORDER BY id LIMIT {PAGE}",
-                [*chosen.values(), priority, number],
-            ).fetchall()
-            lower = database.execute(
-                f"{query} AND priority < ? ORDER BY priority DESC, id LIMIT {PAGE}",
-                [*chosen.values(), priority],
-            ).fetchall()
-            found = (tied + lower)[:PAGE]
-            rows = [self._shown(database, row["id"]) for row in found]
-        return {
-            "rows": rows,
-            "after": [found[-1]["priority"], found[-1]["id"]] if len(found) == PAGE else None,
-        }
-
-    def rows(
-        self, sentences: Annotated[list[Number], pydantic.Field(max_length=PAGE)]
-    ) -> list[dict[str, Any]]:
-        with self._session.store.transaction() as database:
-            return [self._shown(database, number) for number in sentences]
-
-    def check(self, sentence: Number, text: Text) -> list[dict[str, Any]]:
-        """Returns what the plain checks say of a text that is not saved yet."""
-        return as_rows(
-            self._session.project.rules.plain_findings(self._session.store.path, self._draft(sentence, text))
-        )
-
-    def score(self, sentence: Number, text: Text) -> dict[str, Any] | None:
-        [verdict] = self._session.verdicts([segment := self._draft(sentence, text)])
-        return verdict and _marked(segment, spans_of(verdict)) | {"is_wrong": not verdict.is_note}
-
     def save(
-        self,
-        sentence: Number,
-        text: Text,
-        parent: Number,
-        seconds: Annotated[float, pydantic.Field(ge=0, le=1e6)],
+        self, sentence: Number, revision: Number, basis: Number, text: Text, parent: Number, seconds: Seconds
     ) -> dict[str, Any]:
-        """Accepts `text`, which is an edit of the version `parent`, or that version itself."""
-        with self._session.store.transaction() as database:
-            row = store.sentence(database, sentence)
-            texts = {version["id"]: version["text"] for version in store.versions(database, sentence)}
-            if parent not in texts:
-                raise UserError("That version is gone. Reload the page.")
-            segment = store.segment_of(row)
-            if text == segment.translation and not segment.details.fuzzy:
-                return self._confirm(database, row)
-            refuse_broken(segment, text)
-            added = None
-            if text != texts[parent]:
-                columns = {"parent": parent, "worker": self._name, "seconds": seconds}
-                added = store.add_version(database, sentence, text, "editor", **columns)
-            return self._decide(database, row, "edited", added or parent, added)
+        """Accepts `text`, an edit of the version `parent`. If the file has moved on, it is a conflict."""
+        with self._session.strings() as strings:
+            row = strings[sentence]
+            texts = {version["id"]: version["text"] for version in store.versions(strings.database, sentence)}
+        if basis not in texts:
+            raise UserError("Not saved: that is no version of this string. Reload the page.")
+        text = self._session.writable(row, text)
+        if text == texts[basis]:
+            raise UserError(
+                "Not saved: the file holds this text. To drop your edit, press Escape and then x."
+            )
+        with self._session.strings() as strings:
+            row = strings[sentence]
+            version = self._version(strings, row, text, parent, seconds)
+            if (row["decision"], row["accepted"], row["basis"]) != ("edit", version, basis):
+                _refuse_outdated(row, revision)
+                decision = Decision("edit", version, _judged(row, basis), basis)
+                history.take(strings, row, decision, withdraw=_vouched(row))
+            return self._answer(strings, sentence)
 
-    def confirm(self, sentence: Number) -> dict[str, Any]:
-        """Marks the text that the file holds as correct."""
-        with self._session.store.transaction() as database:
-            return self._confirm(database, store.sentence(database, sentence))
-
-    def undo(self) -> dict[str, Any]:
-        with self._session.store.transaction() as database:
-            if not (last := database.execute("SELECT * FROM decisions ORDER BY id DESC LIMIT 1").fetchone()):
-                raise UserError("There is nothing to undo.")
-            database.execute("DELETE FROM decisions WHERE id = ?", [last["id"]])
-            row = store.sentence(database, last["sentence"])
-            self._set(database, row, last["state"], last["judged"], last["accepted"])
-            # A version stays if a worker or the expert may have seen it.
-            query = """
-                DELETE FROM versions WHERE id = :added AND rank IS NULL
-                AND NOT EXISTS (SELECT 1 FROM versions WHERE sentence = :sentence AND parent = :added)
-                AND NOT EXISTS (SELECT 1 FROM ratings WHERE version = :added)
-                AND NOT EXISTS (SELECT 1 FROM tasks WHERE sentence = :sentence AND state = 'open')"""
-            if database.execute(query, dict(last)).rowcount:
-                store.note_change(database, row["id"])
-            return self._shown(database, row["id"])
-
-    def _draft(self, sentence: int, text: str) -> Segment:
-        with self._session.store.transaction() as database:
-            return store.segment_of(store.sentence(database, sentence), text)
-
-    def _confirm(self, database: Database, row: Row) -> dict[str, Any]:
+    def confirm(
+        self, sentence: Number, revision: Number, basis: Number, findings: list[ShownFinding]
+    ) -> dict[str, Any]:
+        """Calls the file's text correct, and accepts the `findings` that the page showed with it."""
+        self._session.files.refresh(self._session.row(sentence)["file"])
+        row = self._session.row(sentence)
         if not row["translation"].strip():
             raise UserError("This string has no translation yet. Write one.")
         # The platform passes over a fuzzy string until its flag is taken off in the file.
-        if (segment := store.segment_of(row)).details.fuzzy:
-            refuse_broken(segment, segment.translation)
-            return self._decide(database, row, "edited", row["current"])
-        return self._decide(database, row, "correct", row["current"])
+        is_fuzzy = store.segment_of(row).details.fuzzy
+        if is_fuzzy:
+            self._session.writable(row, row["translation"])
+        with self._session.strings() as strings:
+            strings.assess(sentence)
+            row = strings[sentence]
+            if row["current"] != basis or not row["listed"]:
+                raise UserError("Not marked: the string has changed in its file. Look at it again.")
+            is_done = row["accepted"] == basis and (row["decision"], row["state"]) in _CONFIRMED
+            if not is_done:
+                _refuse_outdated(row, revision)
+                if row["decision"] == "edit":
+                    raise UserError("Not marked: you have an edit of this string. To drop it, press x.")
+                accept = [] if is_fuzzy else _shown_findings(row, findings)
+                decision = Decision(
+                    "edit" if is_fuzzy else "correct",
+                    accepted=basis,
+                    judged=_judged(row, basis),
+                    basis=basis,
+                    vouched=" ".join(fault["rule"] for fault in accept),
+                )
+                history.take(strings, row, decision, accept=accept)
+            return self._answer(strings, sentence)
 
-    def _decide(
-        self, database: Database, row: Row, state: State, accepted: int, added: int | None = None
-    ) -> dict[str, Any]:
-        before = [row[name] for name in ("id", "state", "judged", "accepted")]
-        database.execute("INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?)", [*before, added])
-        # Once a correction is in the file, later ones still mend the text that it replaced.
-        judged = row["current"] if row["state"] == "open" else row["judged"]
-        self._set(database, row, state, judged, accepted)
-        return self._shown(database, row["id"])
+    def drop(self, sentence: Number, revision: Number) -> dict[str, Any]:
+        """Takes back an edit that waits, or the verdict that a string is correct. The file keeps its text."""
+        with self._session.strings() as strings:
+            row = strings[sentence]
+            if row["state"] in ("edited", "conflict", "correct"):
+                _refuse_outdated(row, revision)
+                history.take(strings, row, _before(row), withdraw=_vouched(row))
+            return self._answer(strings, sentence)
 
-    def _set(
-        self, database: Database, row: Row, state: str, judged: int | None, accepted: int | None
-    ) -> None:
-        query = "UPDATE sentences SET state = ?, judged = ?, accepted = ? WHERE id = ?"
-        database.execute(query, [state, judged, accepted, row["id"]])
-        if (state == "correct") != (row["state"] == "correct"):
-            # It is read anew, since `postedit check` may have written it meanwhile.
-            baseline = Baseline(self._session.project.baseline.path)
-            entry = baseline.entry(self._session.store.file(row["file"]), store.segment_of(row), ANY_RULE)
-            baseline.update(entry.__eq__, [entry] if state == "correct" else [])
+    def undo(self, step: Number) -> dict[str, Any]:
+        with self._session.strings() as strings:
+            return self._answer(strings, history.turn(strings, step, is_undone=True))
 
-    def _shown(self, database: Database, sentence: int) -> dict[str, Any]:
-        row = store.sentence(database, sentence)
-        segment, versions = store.segment_of(row), store.versions(database, sentence)
-        start = next(
-            v for v in versions if v["id"] == row["accepted" if row["state"] == "edited" else "current"]
+    def redo(self, step: Number) -> dict[str, Any]:
+        with self._session.strings() as strings:
+            return self._answer(strings, history.turn(strings, step, is_undone=False))
+
+    def _version(self, strings: Strings, row: Row, text: str, parent: int, seconds: float) -> int:
+        """A text that the string has had before is that version again, so its author keeps the credit."""
+        versions = {version["id"]: version for version in store.versions(strings.database, row["id"])}
+        for number in (row["current"], parent, row["accepted"], *versions):
+            if number in versions and versions[number]["text"] == text:
+                return number
+        own_parent = parent if parent in versions else row["current"]
+        return store.add_version(
+            strings.database, row["id"], text, "editor", parent=own_parent, worker=self._name, seconds=seconds
         )
-        best_first = sorted(versions, key=lambda version: version["predicted_rank"] or len(versions))
-        others = {
-            v["text"]: v
-            for v in reversed(best_first)
-            if v["text"] not in (segment.translation, start["text"])
-        }
-        glossary = self._session.project.rules.terms.glossary
-        terms = glossary.terms_of(segment) if glossary else []
-        return {
-            **context_of(segment),
-            **_marked(segment, json.loads(row["verdict"] or "{}")),
-            "id": sentence,
-            "place": f"{row['file']}:{segment.details.line}" if segment.details.line else row["file"],
-            "unit": marks.short_id(segment),
-            "state": row["state"],
-            "findings": json.loads(row["findings"]),
-            "terms": [
-                {"source": term.source, "translation": term.translation, "is_forbidden": term.forbidden}
-                for term in terms
-                if term.source
-            ],
-            "start": _version(start),
-            "suggestions": [
-                _version(version) for version in best_first if others.get(version["text"]) is version
-            ],
-        }
+
+    def _answer(self, strings: Strings, sentence: int) -> dict[str, Any]:
+        row = shown(self._session, strings.database, sentence)
+        return {"row": row, "steps": history.next_steps(strings.database)}
 
 
-def _version(row: Row) -> dict[str, Any]:
-    text = pages.marked_text(row["text"], [])
-    return {"id": row["id"], "text": text, "worker": row["worker"], "is_best": row["predicted_rank"] == 1}
+def _refuse_outdated(row: Row, revision: int) -> None:
+    if row["revision"] != revision:
+        raise UserError(
+            "Not saved: this string was changed meanwhile, perhaps in another tab. Look at it again."
+        )
 
 
-def _marked(segment: Segment, verdict: dict[str, Any]) -> dict[str, Any]:
-    return {"probability": verdict.get("probability")} | {
-        side: pages.marked_text(getattr(segment, side), marks.span_marks(verdict.get("spans", ()), side))
-        for side in ("source", "translation")
-    }
+def _shown_findings(row: Row, findings: Sequence[ShownFinding]) -> list[Fault]:
+    """Returns those of a string's findings and notes that the page showed, if it showed every finding."""
+    on_page = {(finding.rule, finding.message) for finding in findings}
+    outstanding = json.loads(row["findings"])
+    seen = [fault for fault in outstanding if (fault["rule"], fault["message"]) in on_page]
+    if failing(seen) != failing(outstanding):
+        raise UserError("Not marked: a new finding has come in. Look at it first.")
+    return seen
+
+
+def _judged(row: Row, basis: int) -> int:
+    """Returns the text that a decision mends. After a written correction, it is still the one before that."""
+    stands = row["state"] == "edited" or (row["decision"] and row["accepted"] == row["current"])
+    return row["judged"] if stands and row["current"] == basis else basis
+
+
+def _before(row: Row) -> Decision:
+    """Returns what is left without the last decision: nothing, or a correction that is written."""
+    judged = _judged(row, row["current"])
+    return Decision() if judged == row["current"] else Decision("written", row["current"], judged, judged)
+
+
+def _vouched(row: Row) -> list[Fault]:
+    """Returns the findings that count again when a string is no longer called correct."""
+    return faults_of(row) if row["state"] == "correct" else []

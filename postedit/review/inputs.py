@@ -21,7 +21,7 @@ PAGE = 50
 
 
 def refuse_broken(segment: Segment, text: str) -> None:
-    """Judges a text by its string alone. `Session.refuse_unwritable` also asks the file."""
+    """Judges a text by its string alone. `Session.writable` also asks the file."""
     if objection := texts.objection(segment, texts.fitted(segment, text)):
         raise UserError(f"Not saved: {objection.message}.")
 

@@ -74,6 +74,10 @@ def sentence(database: Database, number: int) -> Row:
     return row
 
 
+def version(database: Database, number: int) -> Row:
+    return database.execute("SELECT * FROM versions WHERE id = ?", [number]).fetchone()
+
+
 def versions(database: Database, sentence: int) -> list[Row]:
     return database.execute("SELECT * FROM versions WHERE sentence = ? ORDER BY id", [sentence]).fetchall()
 
@@ -108,12 +112,10 @@ def segment_of(row: Row, text: str | None = None) -> Segment:
     known = json.loads(row["details"])
     known |= {name: frozenset(known[name]) for name in ("formats", "movable_codes")}
     if known["plural"]:
-        plural = Plural(*known["plural"])
-        known["plural"] = plural._replace(
-            count_names=tuple(plural.count_names), missing=tuple(plural.missing)
-        )
-    if text is not None:
-        known["fuzzy"] = False
-    return Segment(
-        row["unit"], row["source"], row["translation"] if text is None else text, details=Details(**known)
-    )
+        known["plural"] = Plural(*(tuple(one) if isinstance(one, list) else one for one in known["plural"]))
+    if text is None:
+        return Segment(row["unit"], row["source"], row["translation"], details=Details(**known))
+    details = Details(**known)._replace(fuzzy=False)
+    if details.plural:
+        details = details._replace(plural=details.plural._replace(absent=False))
+    return Segment(row["unit"], row["source"], text, details=details)

@@ -1,117 +1,88 @@
-"""Writes the editor's accepted texts into their files, by the code of `postedit apply`."""
+"""Writes the editor's edits into their files, by the code of `postedit apply`."""
 
-import hashlib
 import itertools
-import json
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
-from configs.errors import UserError
-from corpora import localisation
-from corpora.corrections.correcting import Correction, Outcome, corrected
-from corpora.files import replacing
-from postedit.reports import pages
-from postedit.review import store
+from corpora.corrections import writing
+from corpora.corrections.records import Result
+from postedit.reports.texts import changed_text, marked_text
+from postedit.review import queries, store
 from postedit.review.inputs import Text
-from postedit.review.session import Session, save_findings
-from postedit.review.store import Database
-
-
-class _Plan(NamedTuple):
-    file: str
-    corrections: list[Correction]
-    outcome: Outcome
-    # Of the file as it is, and as it would be.
-    digest: str
+from postedit.review.session import Session, correction_of
+from postedit.review.store import Row
 
 
 class Writer:
     def __init__(self, session: Session, name: str) -> None:
         self._session = session
 
-    def changes(self) -> list[dict[str, Any]]:
-        """Returns for each file what would be written, and what would not."""
+    def changes(self) -> dict[str, Any]:
+        """Returns for each file what would be written and what would not, and the number of conflicts."""
+        files = []
+        for file, rows in self._edits().items():
+            plan = self._plan(file, rows)
+            shown = [_shown(row, result) for row, result in zip(rows, plan.results, strict=True)]
+            files.append({"file": file, "digest": plan.digest, "rows": shown})
         with self._session.store.transaction() as database:
-            return list(map(_shown, self._plans(database)))
+            return {"files": files, "conflicts": queries.counts(database)["conflict"]}
 
-    def write(self, digests: dict[Text, Text]) -> list[str]:
-        """Writes each file that is still as `changes` showed it, and returns a message for each other one."""
-        problems = []
-        with self._session.store.transaction() as database:
-            for plan in self._plans(database):
-                path = self._session.store.file(plan.file)
-                if not plan.digest:
-                    continue
-                if not digests.get(plan.file) == plan.digest == _digest(_read(path), plan.outcome):
-                    problems.append(f"{plan.file} was not written: it has changed since. Look at it again.")
-                    continue
-                try:
-                    if plan.outcome.applied:
-                        with replacing(path) as scratch:
-                            scratch.write_bytes(plan.outcome.content)
-                except OSError as error:
-                    problems.append(f"{plan.file} was not written: {error.strerror}.")
-                else:
-                    self._record(database, path, plan)
-        return problems
+    def write(self, digests: dict[Text, Text]) -> dict[str, Any]:
+        """Writes each file whose changes are still those that `changes` showed.
 
-    def _plans(self, database: Database) -> Iterator[_Plan]:
-        query = """
-            SELECT s.id, file, unit, source, held.text AS held, new.text AS new FROM sentences s
-            JOIN versions held ON held.id = current JOIN versions new ON new.id = accepted
-            WHERE listed AND state = 'edited' ORDER BY file, s.id"""
-        for file, rows in itertools.groupby(database.execute(query).fetchall(), lambda row: row["file"]):
-            corrections = [
-                Correction(str(r["id"]), r["unit"], r["source"], [r["held"]], r["new"]) for r in rows
-            ]
-            path = self._session.store.file(file)
-            try:
-                if not localisation.format_of(path):
-                    raise UserError("a table is never changed; postedit import writes the store as a new one")
-                before = path.read_bytes()
-                outcome = corrected(path, self._session.project.reading, corrections)
-                yield _Plan(file, corrections, outcome, _digest(before, outcome))
-            except (UserError, OSError) as error:
-                yield _Plan(
-                    file, corrections, Outcome(b"", [], [(one, str(error)) for one in corrections]), ""
-                )
-
-    def _record(self, database: Database, path: Path, plan: _Plan) -> None:
-        """A correction that is neither applied nor refused is in the file already."""
-        refused = {correction.place for correction, _ in plan.outcome.refused}
-        written = {
-            one.place: one.text for one in (*plan.corrections, *(one for _, one in plan.outcome.applied))
-        }
-        for place in written.keys() - refused:
-            row = store.sentence(database, int(place))
-            segment = store.segment_of(row, written[place])
-            database.execute("UPDATE versions SET text = ? WHERE id = ?", [written[place], row["accepted"]])
-            database.execute(
-                "UPDATE sentences SET state = 'written', current = accepted, details = ? WHERE id = ?",
-                [store.spelled_details(segment.details), row["id"]],
+        Returns how many edits were then read back from the files, and a message for each file that failed.
+        """
+        written, problems = 0, []
+        edits = self._edits()
+        for file, digest in digests.items():
+            plan = self._plan(file, edits.get(file, []))
+            if plan.digest != digest:
+                problems.append(f"{file} was not written: it or your edits have changed since. Look again.")
+                continue
+            results = writing.write(plan)
+            failed = (
+                now.refusal for then, now in zip(plan.results, results, strict=True) if not then.refusal
             )
-            database.execute("DELETE FROM decisions WHERE sentence = ?", [row["id"]])
-            save_findings(database, row["id"], self._session.findings(path, segment))
+            if refusal := next(filter(None, failed), None):
+                problems.append(f"{file} was not written: {refusal.message}.")
+            written += self._read_back(file, edits.get(file, []), results)
+        return {"written": written, "problems": problems}
+
+    def _edits(self) -> dict[str, list[Row]]:
+        """Returns the edits that can be written, by their files as these are now."""
+        with self._session.store.transaction() as database:
+            files = {row["file"] for row in queries.edits(database)}
+        for file in files:
+            self._session.files.refresh(file)
+        with self._session.store.transaction() as database:
+            rows = [row for row in queries.edits(database) if row["state"] == "edited"]
+        return {file: list(own) for file, own in itertools.groupby(rows, lambda row: row["file"])}
+
+    def _plan(self, file: str, rows: Sequence[Row]) -> writing.Plan:
+        corrections = [correction_of(row, row["text"]) for row in rows]
+        return writing.plan(self._session.store.file(file), self._session.project.reading, corrections)
+
+    def _read_back(self, file: str, rows: Sequence[Row], results: Sequence[Result]) -> int:
+        with self._session.strings() as strings:
+            for row, result in zip(rows, results, strict=True):
+                if result.after and strings[row["id"]]["revision"] == row["revision"]:
+                    strings.reword(row["id"], result.after.translation)
+        self._session.files.refresh(file, always=True)
+        with self._session.strings() as strings:
+            now = [strings[row["id"]] for row in rows]
+        # A form of a plural that stays fuzzy is in the file, and its edit still waits.
+        return sum(
+            row["decision"] == "written" or (result.changes and row["current"] == row["accepted"])
+            for row, result in zip(now, results, strict=True)
+        )
 
 
-def _read(path: Path) -> bytes:
-    return path.read_bytes() if path.is_file() else b""
-
-
-def _digest(before: bytes, outcome: Outcome) -> str:
-    parts = [hashlib.sha256(content).hexdigest() for content in (before, outcome.content)]
-    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
-
-
-def _shown(plan: _Plan) -> dict[str, Any]:
-    reasons = {correction.place: reason for correction, reason in plan.outcome.refused}
-    rows = [
-        {
-            "source": pages.marked_text(correction.source, []),
-            "change": pages.changed_text(correction.seen[0], correction.text),
-            "refusal": reasons.get(correction.place, ""),
-        }
-        for correction in plan.corrections
-    ]
-    return {"file": plan.file, "digest": plan.digest, "rows": rows}
+def _shown(row: Row, result: Result) -> dict[str, Any]:
+    details = store.segment_of(row).details
+    return {
+        "source": marked_text(row["source"], formats=details.formats),
+        "change": changed_text(row["translation"], row["text"], details.formats),
+        "is_fuzzy": details.fuzzy,
+        "stays_fuzzy": bool(result.after and result.after.details.fuzzy),
+        "refusal": result.refusal.message if result.refusal else "",
+    }

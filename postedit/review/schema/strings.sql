@@ -9,16 +9,22 @@ CREATE TABLE sentences (
   details TEXT NOT NULL,  -- JSON
   listed INTEGER NOT NULL DEFAULT 1,  -- whether today's PATHs hold it
   current INTEGER,  -- the version that the file holds
-  -- The editor's decision: open, edited, written or correct; the version judged, and the one accepted.
-  state TEXT NOT NULL DEFAULT 'open',
-  judged INTEGER,
+  -- What the editor decided: see Decision in strings.py. `revision` counts the decisions.
+  decision TEXT,
   accepted INTEGER,
-  -- What the checks and the tagger say of the current version.
-  findings TEXT NOT NULL DEFAULT '[]',  -- JSON
-  verdict TEXT,  -- JSON
+  judged INTEGER,
+  basis INTEGER,
+  vouched TEXT NOT NULL DEFAULT '',
+  revision INTEGER NOT NULL DEFAULT 0,
+  -- JSON: what the rules of its file, those of the whole project and the tagger say of the current version.
+  faults TEXT NOT NULL DEFAULT '[]',
+  project_faults TEXT NOT NULL DEFAULT '[]',
+  verdict TEXT,
   is_scored INTEGER NOT NULL DEFAULT 0,
+  -- These three are derived from the columns above and the baseline.
+  state TEXT NOT NULL DEFAULT 'open',  -- open, edited, conflict, written or correct
+  findings TEXT NOT NULL DEFAULT '[]',  -- JSON: those that are not accepted
   priority REAL NOT NULL DEFAULT 0,
-  rounds INTEGER NOT NULL DEFAULT 0,  -- the tasks that were handed out for it
   -- `changes` counts what the ranker must see, and `ranked` is its value when the ranker last did.
   changes INTEGER NOT NULL DEFAULT 0,
   ranked INTEGER NOT NULL DEFAULT 0,
@@ -29,6 +35,7 @@ CREATE INDEX queue ON sentences (state, priority DESC, id) WHERE listed;
 CREATE INDEX queue_of_file ON sentences (file, state, priority DESC, id) WHERE listed;
 CREATE INDEX queue_of_language ON sentences (language, state, priority DESC, id) WHERE listed;
 CREATE INDEX queue_of_findings ON sentences (state, priority DESC, id) WHERE listed AND findings != '[]';
+CREATE INDEX edits ON sentences (state, priority DESC, id) WHERE decision = 'edit';
 CREATE INDEX to_score ON sentences (priority DESC, id) WHERE listed AND NOT is_scored;
 CREATE INDEX to_rank ON sentences (id) WHERE listed AND changes > ranked;
 CREATE INDEX contested ON sentences (confidence, id) WHERE listed AND changes > 0;
@@ -49,12 +56,16 @@ CREATE TABLE versions (
 );
 CREATE INDEX versions_of_sentence ON versions (sentence);
 
--- What each of the editor's decisions replaced, for undoing it.
-CREATE TABLE decisions (
-  id INTEGER PRIMARY KEY,
+-- The editor's steps. Each has, as JSON, the decision and the changes to the baseline that would reverse it.
+CREATE TABLE steps (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
   sentence INTEGER NOT NULL REFERENCES sentences,
-  state TEXT NOT NULL,
-  judged INTEGER,
-  accepted INTEGER,
-  added INTEGER  -- the version that it made
+  decision TEXT NOT NULL,
+  to_accept TEXT NOT NULL,
+  to_withdraw TEXT NOT NULL,
+  is_undone INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX steps_of_sentence ON steps (sentence);
+
+-- The editor's links of earlier starts, so that a page which is still open goes on working.
+CREATE TABLE earlier_links (token_sha256 TEXT PRIMARY KEY);

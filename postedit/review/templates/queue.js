@@ -1,275 +1,183 @@
-import { byId, counted, element, finding, paragraph, stringOf } from "../../reports/templates/text.js";
-import { ask, button, context, digits, keys, moves, once, say, warnOnLeaving } from "./app.js";
-import { composer } from "./composer.js";
+// The page Review: its filters and keys, and what it learns from the server every second.
+
+import { byId, counted, element } from "../../reports/templates/text.js";
+import { ask, button, digits, keys, moves, warnOnLeaving } from "./app.js";
+import { Commands } from "./commands.js";
+import { Kept } from "./kept.js";
 
 const FILTERS = ["state", "file", "language", "rule"];
-const STATES = { edited: "✎ edited", written: "✓ written", correct: "✓ correct" };
-const PAGE = 50;
-const shown = new Map(); // A sentence's id, to its row of data and its element.
-let after = null;
-let chosen = null;
-let editing = null;
-// Until the editor starts work, the list is sorted again as scores come in.
-let isTouched = false;
-let listing = 0;
+const WATCH_MILLISECONDS = 1000;
+// They are made once the server has said which store this is.
+let kept;
+let commands;
+// The place that this tab had before, until the list has been brought back to it.
+let earlierPlace;
+let conflicts = 0;
 
-const percent = (probability) => `${Math.round(100 * probability)}% likely wrong`;
+const filters = () => Object.fromEntries(FILTERS.map((name) => [name, byId(name).value]));
+const several = (count, one, many) => `${counted(count)} ${count === 1 ? one : many}`;
 
-function build(row) {
-  const chance = row.probability === null ? "" : element("span", "chance faint", percent(row.probability));
-  const place = element("p", "name faint", [row.place, row.language, row.unit].filter(Boolean).join(" · "));
-  const pair = stringOf({ ...row, findings: row.findings.filter(({ rule }) => rule !== "meaning") });
-  if (row.findings.some(({ rule }) => rule === "meaning")) chance.className = "chance check";
-  const [left, right] = pair.children;
-  right.lang = row.language;
-  const terms = row.terms.map(({ source, translation: term, is_forbidden: isForbidden }) =>
-    element(
-      "p",
-      "faint",
-      "Glossary: ",
-      element("bdi", "", source),
-      isForbidden ? " is never " : " is ",
-      element("bdi", "", term),
-    ),
-  );
-  left.append(...context(row), ...terms);
-  if (row.state === "edited")
-    right.append(
-      element("div", "suggestion", element("span", "state", "→"), paragraph(row.start.text, "accepted")),
-    );
-  row.suggestions.forEach((version, i) => {
-    const about = element(
-      "span",
-      "faint",
-      [version.is_best && "★ best", version.worker].filter(Boolean).join(" · "),
-    );
-    right.append(
-      element(
-        "div",
-        "suggestion",
-        button(`${i + 1}`, () => edit(row.id, version)),
-        paragraph(version.text),
-        about,
-      ),
-    );
-  });
-  right.append(
-    element(
-      "div",
-      "buttons",
-      button("Edit", () => edit(row.id), "Enter"),
-      button("Correct as it is", markCorrect, "c"),
-    ),
-  );
-  const head = element("div", "head", place, element("span", "state", STATES[row.state] ?? ""), chance);
-  const made = element("article", `row ${row.state === "open" ? "" : "decided"}`, head, pair);
-  made.tabIndex = -1;
-  made.addEventListener("click", () => row.id !== editing?.id && choose(row.id));
-  made.addEventListener("dblclick", () => row.id !== editing?.id && edit(row.id));
-  return made;
+function offer(name, values) {
+  const offered = new Set([...byId(name).options].map((option) => option.value));
+  byId(name).append(...values.filter((value) => !offered.has(value)).map((value) => new Option(value)));
 }
 
-function show(row, place = "append") {
-  const [made, old] = [build(row), shown.get(row.id)];
-  if (old) old.made.replaceWith(made);
-  else byId("list")[place](made);
-  made.dataset.id = row.id;
-  made.classList.toggle("chosen", row.id === chosen);
-  shown.set(row.id, { row, made });
-  byId("none").hidden = true;
+function keepPlace() {
+  const { list, editing } = commands;
+  const row = list.isTouched && list.row(list.chosen);
+  const string = row ? { id: row.id, priority: row.priority, isEditing: Boolean(editing) } : earlierPlace;
+  kept.place = { filters: filters(), string };
+  showNotices();
 }
 
-function mayLeave() {
-  if (editing?.composer.isChanged()) say("Save this text with Enter, or drop it with Escape.", true);
-  else if (editing) stopEditing();
-  return !editing;
+async function returnToPlace() {
+  const { list } = commands;
+  const place = earlierPlace;
+  const id = await list.reach(place);
+  const hasDraft = place.isEditing && kept.draftsOf(place.id).length > 0;
+  if (hasDraft && id !== place.id) list.show((await ask("rows", { sentences: [place.id] }))[0], "prepend");
+  if (earlierPlace !== place) return;
+  earlierPlace = null;
+  if (list.isTouched) return;
+  if (hasDraft) commands.edit(place.id);
+  else commands.choose(id);
 }
 
-function choose(id) {
-  isTouched = true;
-  if (!mayLeave()) return false;
-  shown.get(chosen)?.made.classList.remove("chosen");
-  chosen = id;
-  const { made } = shown.get(id);
-  made.classList.add("chosen");
-  made.focus({ preventScroll: true });
-  made.scrollIntoView({ block: "nearest" });
-  return true;
+function listAgain() {
+  commands.close();
+  commands.list.reset(filters());
+  earlierPlace = null;
+  keepPlace();
+  return commands.list.load();
 }
 
-function move(step) {
-  const next = shown.get(chosen)?.made[step > 0 ? "nextElementSibling" : "previousElementSibling"];
-  if (next) choose(Number(next.dataset.id));
+function showOnly(state) {
+  for (const name of FILTERS) byId(name).value = name === "state" ? state : "";
+  return listAgain();
 }
 
-async function load(isMore = false) {
-  const mine = ++listing;
-  const filters = Object.fromEntries(FILTERS.map((name) => [name, byId(name).value]));
-  const page = await ask("queue", { ...filters, after: isMore ? after : null });
-  if (mine !== listing || (!isMore && editing)) return;
-  if (!isMore) {
-    shown.clear();
-    byId("list").replaceChildren();
-    chosen = page.rows[0]?.id;
-  }
-  page.rows.filter((row) => !shown.has(row.id)).forEach((row) => show(row));
-  after = page.after;
-  byId("more").hidden = !after;
-  Object.assign(byId("none"), { hidden: shown.size > 0, textContent: "No string is here." });
+function showNotices() {
+  const drafts = kept.drafts().filter((draft) => !commands.isOpen(draft)).length;
+  const notices = [
+    { count: conflicts, state: "conflict", text: several(conflicts, "conflict", "conflicts") },
+    { count: drafts, state: "drafts", text: several(drafts, "unsaved draft", "unsaved drafts") },
+  ].filter(({ count }) => count);
+  const buttons = notices.map(({ state, text }) => button(text, () => showOnly(state), "", "label"));
+  replaceIfChanged(byId("notices"), buttons);
 }
 
-function sortAgain() {
-  if (!mayLeave()) return;
-  isTouched = false;
-  return load();
+// What stays the same must keep its focus, and any text that is selected in it.
+function replaceIfChanged(parent, children) {
+  if (parent.textContent !== children.map((child) => child.textContent).join(""))
+    parent.replaceChildren(...children);
 }
 
-function edit(id, version) {
-  if (!shown.has(id) || !choose(id)) return;
-  const { row, made } = shown.get(id);
-  const [checks, verdict] = [element("div", "checks"), element("div", "verdict")];
-  const started = Date.now();
-  let timer;
-  const save = once(async () => {
-    const values = {
-      sentence: id,
-      text: box.text(),
-      parent: (version ?? row.start).id,
-      seconds: (Date.now() - started) / 1000,
-    };
-    decided(await ask("save", values), "Saved.");
-  });
-  async function judge() {
-    const draft = { sentence: id, text: box.text() };
-    const found = await ask("check", draft);
-    if (draft.text !== box.text()) return;
-    checks.replaceChildren(
-      ...(found.length ? found.map(finding) : [element("p", "state", "✓ passes the checks")]),
-    );
-    const said = await ask("score", draft);
-    if (!said || draft.text !== box.text()) return;
-    verdict.replaceChildren(element("p", said.is_wrong ? "check" : "faint", percent(said.probability)));
-    if (said.translation.parts.some((part) => part.kind)) verdict.append(paragraph(said.translation));
-  }
-  function changed() {
-    verdict.replaceChildren();
-    clearTimeout(timer);
-    timer = setTimeout(judge, 250);
-  }
-  const box = composer(row, { changed, save, cancel: stopEditing });
-  const buttons = element(
-    "div",
-    "buttons",
-    button("Save", save, "Enter", "main"),
-    button("Cancel", stopEditing, "Esc"),
-    element("span", "faint keys", "Shift Enter starts a new line"),
-  );
-  made.querySelector(".pair").lastChild.replaceChildren(box.element, checks, verdict, buttons);
-  editing = { id, composer: box };
-  box.set((version ?? row.start).text);
-  box.box.focus();
-}
-
-function stopEditing() {
-  const { id } = editing;
-  editing = null;
-  show(shown.get(id).row);
-  shown.get(id).made.focus({ preventScroll: true });
-}
-
-function decided(row, message) {
-  editing = null;
-  show(row);
-  choose(row.id);
-  move(1);
-  say(message);
-  status();
-}
-
-const markCorrect = once(async () => {
-  if (shown.has(chosen) && mayLeave())
-    decided(await ask("confirm", { sentence: chosen }), "Marked as correct.");
-});
-
-const undo = once(async () => {
-  if (!mayLeave()) return;
-  const row = await ask("undo");
-  show(row, "prepend");
-  choose(row.id);
-  say("Undone.");
-  status();
-});
-
-async function offerFilters() {
-  for (const [name, values] of Object.entries(await ask("filters"))) {
-    const offered = new Set([...byId(name).options].map((option) => option.value));
-    byId(name).append(...values.filter((value) => !offered.has(value)).map((value) => new Option(value)));
-  }
-}
-
-async function status() {
-  const { activity, problems, states, unscored } = await ask("status");
-  const doing = activity === "Scoring" ? `Scoring, ${counted(unscored)} to go…` : activity && `${activity}…`;
-  const counts = [
+function showStatus({ activity, problems, states, unscored }) {
+  const doing = activity === "Scoring" ? `Scoring, ${counted(unscored)} to go` : activity;
+  const facts = [
+    doing && `${doing}…`,
     `${counted(states.open ?? 0)} to review`,
     states.edited && `${counted(states.edited)} to write`,
   ];
-  byId("count").textContent = [doing, ...counts].filter(Boolean).join(" · ");
-  byId("problems").replaceChildren(...problems.map((problem) => element("p", "check", problem)));
-  return [activity, unscored, states.open].join();
-}
-
-// Scores fill in where they belong, and nothing moves under the editor's hands.
-async function fillIn() {
-  const near = [...shown].filter(
-    ([, { made }]) => Math.abs(made.getBoundingClientRect().top) < 2 * innerHeight,
+  byId("count").textContent = facts.filter(Boolean).join(" · ");
+  replaceIfChanged(
+    byId("problems"),
+    problems.map((problem) => element("p", "check", problem)),
   );
-  const before = new Map(near.slice(0, PAGE));
-  for (const row of await ask("rows", { sentences: [...before.keys()] })) {
-    const old = before.get(row.id);
-    if (
-      row.id !== editing?.id &&
-      shown.get(row.id) === old &&
-      JSON.stringify(row) !== JSON.stringify(old.row)
-    )
-      show(row);
-  }
+  conflicts = states.conflict;
+  showNotices();
 }
 
-async function watch(last) {
-  let now = last;
-  try {
-    now = await status();
-    if (now !== last) await offerFilters();
-    if (now !== last && !isTouched && scrollY === 0) await load();
-    else await fillIn();
-  } catch (error) {
+function bindKeys() {
+  const { list } = commands;
+  const undo = () => commands.turn("undo");
+  const redo = () => commands.turn("redo");
+  function startFrom(digit) {
+    const version = list.row(list.chosen)?.suggestions[digit - 1];
+    if (version) commands.edit(list.chosen, { version });
+  }
+  byId("tools").append(
+    button("Undo", undo, "u"),
+    button("Redo", redo, "y"),
+    button("Sort again", listAgain, "r"),
+  );
+  keys({
+    ...moves((step) => commands.choose(list.beside(step))),
+    ...digits(startFrom),
+    Enter: () => commands.edit(list.chosen),
+    c: () => commands.confirm(list.chosen),
+    x: () => commands.drop(list.chosen),
+    u: undo,
+    y: redo,
+    "Ctrl z": undo,
+    "Ctrl y": redo,
+    "Ctrl Shift z": redo,
+    r: listAgain,
+    f: () => byId("state").focus(),
+    w: () => location.assign("write"),
+  });
+}
+
+function bindControls() {
+  const { list } = commands;
+  for (const name of FILTERS) {
+    byId(name).addEventListener("input", listAgain);
+    byId(name).addEventListener("keydown", (event) => {
+      if (!["Escape", "Enter"].includes(event.key)) return;
+      event.preventDefault();
+      event.target.blur();
+    });
+  }
+  const clicked = (event) => Number(event.target.closest(".row")?.dataset.id);
+  byId("list").addEventListener("click", (event) => commands.choose(clicked(event)));
+  byId("list").addEventListener("dblclick", (event) => {
+    if (!event.target.closest("button, .editing")) commands.edit(clicked(event));
+  });
+  byId("more").addEventListener("click", () => list.loadMore());
+  const loadWhenNear = ([seen]) => seen.isIntersecting && list.loadMore();
+  new IntersectionObserver(loadWhenNear, { rootMargin: "600px" }).observe(byId("more"));
+  warnOnLeaving(() => kept.isAtRisk);
+}
+
+function setUp(draftsKey) {
+  kept = new Kept(draftsKey);
+  commands = new Commands(kept, keepPlace);
+  earlierPlace = kept.place.string;
+  for (const [name, value] of Object.entries(kept.place.filters ?? {})) {
+    offer(name, [value]);
+    byId(name).value = value;
+  }
+  commands.list.reset(filters());
+  bindKeys();
+  bindControls();
+}
+
+// Returns what the order of the queue depends on. `before` is that of the last look.
+async function look(before) {
+  const answers = commands?.answers;
+  const status = await ask("status");
+  if (!commands) setUp(status.drafts_key);
+  // An answer that overtook this one knows better.
+  if (commands.answers === (answers ?? 0)) commands.steps = status.steps;
+  showStatus(status);
+  const { list } = commands;
+  const now = JSON.stringify([status.activity, status.unscored, status.states]);
+  const mayMove = !list.isTouched && scrollY === 0;
+  if (!list.isLoaded || (now !== before && mayMove)) await list.load();
+  else await list.refresh();
+  if (earlierPlace && list.isLoaded) await returnToPlace();
+  if (now !== before) {
+    for (const [name, values] of Object.entries(await ask("filters"))) offer(name, values);
+  }
+  return now;
+}
+
+async function watch(before) {
+  const now = await look(before).catch((error) => {
     byId("count").textContent = error.message;
-  }
-  setTimeout(watch, 1000, now);
+    return before;
+  });
+  setTimeout(watch, WATCH_MILLISECONDS, now);
 }
 
-for (const name of FILTERS) byId(name).addEventListener("input", sortAgain);
-for (const name of FILTERS)
-  byId(name).addEventListener("keydown", (event) => event.key === "Escape" && event.target.blur());
-byId("more").addEventListener("click", () => load(true));
-new IntersectionObserver(([seen]) => seen.isIntersecting && after && load(true), {
-  rootMargin: "600px",
-}).observe(byId("more"));
-byId("tools").append(button("Undo", undo, "u"), button("Sort again", sortAgain, "r"));
-keys({
-  ...moves(move),
-  ...digits(
-    (digit) =>
-      shown.get(chosen)?.row.suggestions[digit - 1] &&
-      edit(chosen, shown.get(chosen).row.suggestions[digit - 1]),
-  ),
-  Enter: () => edit(chosen),
-  c: markCorrect,
-  u: undo,
-  r: sortAgain,
-  f: () => byId("state").focus(),
-  w: () => location.assign("write"),
-});
-warnOnLeaving(() => editing?.composer.isChanged());
 watch();

@@ -1,39 +1,64 @@
 import { byId, counted, element, paragraph } from "../../reports/templates/text.js";
 import { ask, button, keys, once, say } from "./app.js";
 
+// Hundreds of files may have to be read.
+const MOST_SECONDS = 600;
 let files = [];
 
+const stringCount = (count) => `${counted(count)} ${count === 1 ? "string" : "strings"}`;
+const isWritable = (row) => !row.refusal;
+const allRows = () => files.flatMap((file) => file.rows);
+
+function changeOf(row) {
+  const right = element("div", "", paragraph(row.change));
+  if (row.refusal) right.append(element("p", "check", `Will not be written: ${row.refusal}`));
+  else if (row.stays_fuzzy) {
+    right.append(
+      element("p", "label", "It stays fuzzy until each form of its plural is edited or marked correct."),
+    );
+  } else if (row.is_fuzzy) right.append(element("p", "faint", "It will no longer be fuzzy."));
+  return element("article", "pair", paragraph(row.source, "source"), right);
+}
+
 async function showChanges() {
-  files = await ask("changes");
-  const rows = (file) =>
-    file.rows.map((row) => {
-      const refusal = row.refusal ? element("p", "check", `Will not be written: ${row.refusal}`) : "";
-      return element(
-        "article",
-        "pair",
-        paragraph(row.source, "source"),
-        element("div", "", paragraph(row.change), refusal),
-      );
-    });
-  const count = files.flatMap((file) => file.rows).filter((row) => !row.refusal).length;
-  const write = button(
-    `Write ${counted(count)} ${count === 1 ? "string" : "strings"}`,
-    writeAll,
-    "Enter",
-    "main",
+  const changes = await ask("changes", {}, MOST_SECONDS);
+  files = changes.files;
+  const count = allRows().filter(isWritable).length;
+  const nothing = files.length ? "None of these can be written." : "No edit is waiting to be written.";
+  byId("tools").replaceChildren(
+    count ? button(`Write ${stringCount(count)}`, writeAll, "Enter", "main") : nothing,
   );
-  byId("tools").replaceChildren(count ? write : "No edit is waiting to be written.");
-  byId("list").replaceChildren(...files.flatMap((file) => [element("h2", "", file.file), ...rows(file)]));
+  const conflicts = `A conflict keeps ${stringCount(changes.conflicts)} from being written. Settle it on the page Review.`;
+  byId("notices").replaceChildren(...(changes.conflicts ? [element("p", "label", conflicts)] : []));
+  byId("list").replaceChildren(
+    ...files.flatMap((file) => [element("h2", "", file.file), ...file.rows.map(changeOf)]),
+  );
 }
 
 const writeAll = once(async () => {
-  if (!files.length) return;
-  const problems = await ask("write", {
-    digests: Object.fromEntries(files.map((file) => [file.file, file.digest])),
-  });
-  byId("problems").replaceChildren(...problems.map((problem) => element("p", "check", problem)));
-  await showChanges();
-  if (!problems.length) say("Written.");
+  const ready = files.filter((file) => file.rows.some(isWritable));
+  if (!ready.length) return say("Nothing was written.", true);
+  const shown = allRows().length;
+  const digests = Object.fromEntries(ready.map((file) => [file.file, file.digest]));
+  byId("count").textContent = "Writing…";
+  try {
+    const { written, problems } = await ask("write", { digests }, MOST_SECONDS);
+    byId("problems").replaceChildren(...problems.map((problem) => element("p", "check", problem)));
+    if (written === shown) say("Written.");
+    else
+      say(
+        written
+          ? `Only ${counted(written)} of ${stringCount(shown)} could be written.`
+          : "Nothing was written.",
+        true,
+      );
+  } catch (error) {
+    if (error.isRefusal) throw error;
+    throw new Error("The server did not answer. What is still listed here, once it is back, is not written.");
+  } finally {
+    byId("count").textContent = "";
+    await showChanges();
+  }
 });
 
 keys({ Enter: writeAll, Escape: () => location.assign("queue") });

@@ -6,6 +6,8 @@ import time
 import httpx
 import pytest
 
+from tests.postedit.review.desks import Desk
+
 
 class App:
     """`postedit review` in a process of its own, in a folder of its own."""
@@ -70,6 +72,14 @@ def app(tmp_path):
     yield running
     if running.process:
         running.stop()
+
+
+@pytest.fixture
+def desk(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    made = Desk()
+    yield made
+    made.stop()
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from absl import flags
 from starlette.testclient import TestClient
 
 from postedit.checking import settings
-from postedit.review import loading, people, ranker, tasks
+from postedit.review import people, ranker, tasks
 from postedit.review.app import application
 from postedit.review.session import Session
 from postedit.review.store import Store
@@ -56,7 +56,7 @@ class Crowd:
         with store.transaction() as database:
             self.tokens["editor"] = people.invite(database, people.EDITOR, "editor")
         self._ranker = ranker.Ranker(session)
-        loading.load(session)
+        session.files.follow()
         assert not session.problems
         self._client = self._running.enter_context(TestClient(application(session, ["testserver"])))
         return self

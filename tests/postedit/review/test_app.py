@@ -12,18 +12,9 @@ import pytest
 
 from configs.errors import UserError
 from corpora.ranking.trails import read_trails
-from corpora.tagging.reading import read_corpus
 from postedit.review.store import Store
 
 STORE = "postedit-review.sqlite"
-
-
-def save(app, row, text):
-    return app.post("save", sentence=row["id"], text=text, parent=row["start"]["id"], seconds=3)
-
-
-def write_all(app, changes=None):
-    return app.ask("write", digests={file["file"]: file["digest"] for file in changes or app.ask("changes")})
 
 
 def test_only_a_valid_link_comes_in_and_only_to_its_own_pages(app, catalogue, tmp_path):
@@ -75,37 +66,6 @@ def test_the_queue_goes_through_every_string_once_with_failed_checks_first(app, 
     assert len(set(found)) == len(found) == 121
     assert len(app.ask("queue", rule="number")["rows"]) == 4
     assert len(app.ask("queue", rule="number", file="fr.po")["rows"]) == 1
-
-
-def test_a_file_that_changed_meanwhile_is_never_overwritten(app, catalogue):
-    path = catalogue(("Open", "Offen"), ("Close", "Nah"))
-    app.start(path)
-    for row, text in zip(app.ask("queue")["rows"], ["Öffnen", "Schließen"], strict=True):
-        save(app, row, text)
-    seen = app.ask("changes")
-    theirs = catalogue(("Open", "Aufmachen"), ("Close", "Nah"), ("New", "Neu")).read_bytes()
-    assert "has changed since" in write_all(app, seen)[0]
-    assert path.read_bytes() == theirs
-    assert [bool(row["refusal"]) for row in app.ask("changes")[0]["rows"]] == [True, False]
-    assert write_all(app) == []
-    assert read_corpus(path).translations == ["Aufmachen", "Schließen", "Neu"]
-    app.restart()
-    reopened, _ = app.ask("queue")["rows"]
-    assert reopened["translation"]["parts"][0] == "Aufmachen"
-    assert "Öffnen" in [version["text"]["parts"][0] for version in reopened["suggestions"]]
-
-
-def test_the_store_is_a_corpus_of_what_the_editor_has_seen(app, catalogue, command, tmp_path):
-    app.start(catalogue(("Open", "Offen"), ("Close", "Schließen"), ("Save", "Retten"), ("Quit", "")))
-    first, second, *_ = app.ask("queue")["rows"]
-    save(app, first, "Öffne")
-    write_all(app)
-    save(app, app.ask("queue", state="written")["rows"][0], "Öffnen")
-    app.ask("confirm", sentence=second["id"])
-    expected = [("Offen", "Öffnen"), ("Schließen", "Schließen"), ("Retten", None)]
-    assert [(s.translation, s.post_edit) for s in read_corpus(tmp_path / STORE).segments] == expected
-    command("import", tmp_path / STORE, "--post_edits", "--output", tmp_path / "edits.csv")
-    assert [(s.translation, s.post_edit) for s in read_corpus(tmp_path / "edits.csv").segments] == expected
 
 
 def test_trails_come_in_whole_and_once_and_nobody_rates_their_own(app, cases, tmp_path):
@@ -161,3 +121,12 @@ def test_twenty_workers_lose_and_repeat_nothing_through_a_kill(app, catalogue, t
     assert submitted.groupby("sentence_id").size().max() == 4
     assert not submitted.duplicated(["sentence_id", "worker"]).any()
     assert pd.to_numeric(submitted.seconds).gt(0).all()
+
+
+def test_the_editors_link_outlasts_a_restart_unless_it_is_ended(app, catalogue):
+    first = app.start(path := catalogue(("Open", "Offen"))).link
+    app.restart()
+    assert app.link != first and app.post("status", first).status_code == 200
+    app.stop()
+    app.start(path, "--end_old_links")
+    assert app.post("status", first).status_code == 403

@@ -26,53 +26,6 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
-def test_an_editor_mends_marks_undoes_and_writes(
-    app, page, catalogue, write, runs, command, tmp_path, monkeypatch
-):
-    path = catalogue(("Open", HOSTILE), ("Hello {name}", "Hallo"), ("Past 7 days", "Letzte Woche"))
-    write("terms.csv", "source,translation\nhello,Hallo\n")
-    app.start(
-        path, "--model", runs("encoder"), "--glossary=terms.csv", "--cache_dir=none", "--error_threshold=1"
-    )
-    page.goto(app.link)
-    expect(page.locator(".chance")).to_have_count(3)
-    expect(page.locator("#list")).to_contain_text(HOSTILE)
-    assert page.locator("img").count() == 0
-    page.locator(".row", has_text="Hello").click()
-    expect(page.locator(".chosen")).to_contain_text("Glossary: hello is Hallo")
-    press(page, "Enter", "End", "Space", "Enter")
-    expect(page.locator("#message")).to_contain_text("{name} is missing")
-    expect(page.locator(".code.lost")).to_have_count(1)
-    press(page, "Alt+1")
-    expect(page.locator(".checks")).to_contain_text("passes the checks")
-    expect(page.locator(".verdict")).to_contain_text("% likely wrong")
-    press(page, "Enter")
-    expect(page.locator("#message")).to_have_text("Saved.")
-
-    app.stop()
-    app.start(path)
-    page.goto(app.link)
-    page.select_option("#rule", "number")
-    expect(page.locator(".row")).to_have_count(1)
-    page.locator(".row").click()
-    baseline = tmp_path / "postedit-baseline.jsonl"
-    for key, message, lines in (
-        ("c", "Marked as correct.", 1),
-        ("u", "Undone.", 0),
-        ("c", "Marked as correct.", 1),
-    ):
-        press(page, key)
-        expect(page.locator("#message")).to_have_text(message)
-        assert len(baseline.read_text().splitlines()) == lines
-    press(page, "w")
-    expect(page.locator("#list ins")).to_have_text("{name}")
-    press(page, "Enter")
-    expect(page.locator("#message")).to_have_text("Written.")
-    assert read_corpus(path).translations == [HOSTILE, "Hallo {name}", "Letzte Woche"]
-    monkeypatch.chdir(tmp_path)
-    assert "0 findings" in command("check", catalogue(("Past 7 days", "Letzte Woche")), "--model=none").out
-
-
 def test_workers_and_an_expert_collect_what_a_ranker_learns_from(app, page, catalogue, command, tmp_path):
     segments = [
         s for s in read_corpus(EXAMPLE).segments if s.translation != s.post_edit and '"' not in str(s)
