@@ -8,7 +8,7 @@ from typing import Any
 from configs.errors import UserError
 from corpora import tables
 from corpora.corrections.matching import folded
-from corpora.segments import Reviewed, Segment, Tagged
+from corpora.segments import NO_DETAILS, Reviewed, Segment, Tagged
 from corpora.tables.table import canonical, cell_text
 from postedit.checking.verdicts import shown_in
 from postedit.reports import marks
@@ -54,9 +54,10 @@ class Earlier:
             if not row.get("file") and cell_text(row.get("id", "")).isdecimal():
                 self._by_texts[_key(row | {"id": ""})].append(number)
 
-    def cells(self, new: Row) -> Row:
-        is_known = _key(new) in self._keys
-        waiting = self._by_key[_key(new)] if is_known else self._by_texts[_key(new | {"id": ""})]
+    def cells(self, new: Row, is_of_a_catalogue: bool) -> Row:
+        """A catalogue's id names one string, even if it is a number."""
+        is_exact = is_of_a_catalogue or _key(new) in self._keys
+        waiting = self._by_key[_key(new)] if is_exact else self._by_texts[_key(new | {"id": ""})]
         for number in waiting:
             if number in self._unplaced and _has_seen(self._unplaced[number], new):
                 waiting.remove(number)
@@ -111,7 +112,7 @@ def _table(
     for segment, row in made:
         texts = {name: getattr(segment, name) for name in (*_TEXTS, "post_edit")}
         row = row | texts
-        row |= earlier.cells(row)
+        row |= earlier.cells(row, is_of_a_catalogue=segment.details != NO_DETAILS)
         yield [row.get(name) for name in header]
     for row in earlier.unplaced():
         yield [row.get(name) for name in header]

@@ -10,7 +10,9 @@ import pandas as pd
 import pytest
 
 from configs.reading import PLAIN
-from corpora import localisation
+from corpora import localisation, tables
+from corpora.segments import NO_DETAILS, Details, Segment
+from postedit.reports import review_table
 
 WITH_FILE = "file,id,source,translation,post_edit"
 
@@ -118,6 +120,16 @@ def test_a_second_report_gives_no_correction_to_another_key_with_the_same_texts(
         check("de.json", "--output=found.csv")
         rows = fill("found.csv", "a", post_edit="5 mg")
     assert [row["post_edit"] for row in rows] == ["5 mg", ""]
+
+
+@pytest.mark.parametrize(("details", "expected"), [(NO_DETAILS, ["Auf"]), (Details(line=3), ["", "Auf"])])
+def test_a_correction_follows_a_renumbered_line_but_stays_with_a_catalogues_id(details, expected, fill):
+    path = Path("review.csv")
+    for number in "12":
+        made = [(Segment(number, "Open", "Offen", details=details), {})]
+        tables.write_rows(review_table.finding_rows(made, review_table.Earlier(path)), path)
+        rows = fill(path, "1", post_edit="Auf")
+    assert [row["post_edit"] for row in rows] == expected
 
 
 def test_a_row_that_was_applied_does_not_stand_in_the_way_of_the_next(command, po, sheet):
