@@ -12,10 +12,6 @@ from corpora.tables import cells
 from corpora.tables.table import Table, name_of
 from corpora.tagging import mqm
 
-_VERDICTS = {
-    **dict.fromkeys(("right", "correct", "ok", "good", "pass", "not"), 0.0),
-    **dict.fromkeys(("wrong", "incorrect", "error", "bad", "fail", "err"), 1.0),
-}
 _ERRORS = 'Write a list such as [{"start": 4, "end": 8, "severity": "major"}], with a "side" for the source.'
 
 
@@ -57,11 +53,11 @@ def rated(segments: Sequence[Segment], table: Table) -> Iterator[Segment]:
             marks = _marks(errors, segment, table.place(row))
             segment = mqm.rated(segment, [mqm.Rating(segment.source, segment.translation, marks)])
         if verdict := name_of(verdict).lower():
-            if verdict not in _VERDICTS:
+            if verdict not in cells.VERDICTS:
                 raise UserError(
                     f"{table.place(row)}: verdict is {verdict!r}. Write right or wrong, or leave it empty."
                 )
-            segment = dataclasses.replace(segment, wrong=_VERDICTS[verdict])
+            segment = dataclasses.replace(segment, wrong=cells.VERDICTS[verdict])
         if is_selection or verdict:
             segment = dataclasses.replace(segment, selected=True)
         yield segment if math.isnan(score) else dataclasses.replace(segment, score=score)
