@@ -1,6 +1,7 @@
 """The files that the presets learn from, each pinned by hash. docs/multilingual.md credits them."""
 
 import fnmatch
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -32,6 +33,10 @@ def fetch(name: str) -> Path:
     if corpus == "pypi":
         wheel = _wheel(pooch.os_cache("postedit") / name)
         return downloads.verified(wheel, _HASHES[name], "Delete it, and try again.")
+    if corpus not in HOMES:
+        path = Path(os.environ.get(downloads.LOCAL_COPIES, ""), name)
+        mend = f"It cannot be downloaded. Set {downloads.LOCAL_COPIES} to the folder that holds {corpus}/."
+        return downloads.verified(path, _HASHES[name], mend)
     return downloads.download(name, HOMES[corpus], _HASHES[name])
 
 
