@@ -43,7 +43,7 @@ def train_tagger(
     processor.prepare(chosen)
     from corpora.tagging.reading import read_corpus
     from export.release.data_files import Files
-    from trainers.tagging import training as trainer
+    from trainers import tagger_training as trainer
 
     learned, checked = ([read_corpus(name) for name in _names(given)] for given in (train, dev))
     return trainer.train_tagger(

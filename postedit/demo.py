@@ -21,7 +21,7 @@ from serving.embedded import model_config
 from serving.embedded.server import Server
 from serving.presets.card import read_sizes
 from trainers.ranker.training import train_ranker
-from trainers.tagging.training import train_tagger
+from trainers.tagger_training import train_tagger
 
 _SHOWN_SEGMENTS, _SHOWN_SENTENCES = 8, 2
 # Model-written: a right translation, a wrong word, a wrong number, a lost half and a copied source.

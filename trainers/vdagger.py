@@ -32,7 +32,7 @@ def main() -> None:
         [read_corpus(name, reading.from_flags(FLAGS)) for name in names] for names in (FLAGS.train, FLAGS.dev)
     )
     processor.prepare(config)
-    from trainers.tagging.training import train_tagger
+    from trainers.tagger_training import train_tagger
 
     files = Files([*FLAGS.train, *FLAGS.dev], reading.from_flags(FLAGS))
     trainer_flags.report(FLAGS.out, train_tagger(train, dev, config, Path(FLAGS.out), FLAGS.overwrite, files))
