@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks.platforms.tool import Case, Verdict
 
 PRINTF = re.compile(r"%(?:(\d+)\$)?[-#+0']*[\d*]*(?:\.[\d*]+)?([hlzj]*[a-zA-Z%]|<PRI\w+>)")
+_SAME_TYPES = str.maketrans("ioxX", "duuu")
 
 
 def errors_of(*command: str | Path) -> str:
@@ -32,12 +33,13 @@ def without_refused(path: Path, build: Callable[[], str]) -> dict[str, str]:
 
 
 def printf_arguments(text: str) -> set[tuple[int, str]]:
+    """Returns the number and the type of each. `%m` and Java's `%n` take no argument."""
     numbers = itertools.count(1)
-    found = [(number, kind) for number, kind in PRINTF.findall(text) if kind not in "%n"]
-    return {(int(number or next(numbers)), kind) for number, kind in found}
+    found = [(number, kind) for number, kind in PRINTF.findall(text) if kind not in "%mn"]
+    return {(int(number or next(numbers)), kind.translate(_SAME_TYPES)) for number, kind in found}
 
 
 def is_as_typed(arguments: Callable[[str], object], case: Case, verdict: Verdict) -> bool:
-    """`apply` gives a text the white space that its source has at either end."""
+    """A source with no arguments is not formatted. `apply` may change the white space at the ends."""
     is_whole = verdict.shown.strip() == case.translation.strip()
-    return is_whole and arguments(case.translation) == arguments(case.source)
+    return is_whole and (not arguments(case.source) or arguments(case.translation) == arguments(case.source))

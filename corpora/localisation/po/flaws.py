@@ -1,5 +1,6 @@
 """What `msgfmt -c` refuses in a file that can be read. Rules judge the texts themselves."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -24,11 +25,12 @@ class Inspection:
         self._document = document
         self._lines: dict[tuple[str | None, str], int] = {}
         self._formula_missed = False
+        self._has_earlier_sources = "#|" in document.text
 
     def of_message(self, message: Message) -> Iterator[Flaw]:
         entry, segments, header = message
         name = segments[0].id if segments else ""
-        for line, fault in (*entry.faults, *self._of_entry(entry)):
+        for line, fault in entry.faults + self._of_entry(entry):
             yield Flaw(line, name, "file", f"{fault}, {_STOPS}")
         if not header.line and _HEADER_FIELD.search(f"{entry.get('msgid')}\n{entry.forms[0]}"):
             yield Flaw(entry.line, name, "file", f'is the header, but its msgid is not "", {_STOPS}')
@@ -75,16 +77,22 @@ class Inspection:
                 self._lines.setdefault(_identity(entry), line + entry.line - 1)
                 yield from (Flaw(line + entry.line - 1, "", "file", f"{own}, {_STOPS}") for own in faults)
 
-    def _of_entry(self, entry: Entry) -> Iterator[tuple[int, str]]:
-        if _identity(entry) in self._lines:
-            yield entry.line, "is defined twice"
-        self._lines.setdefault(_identity(entry), entry.line)
-        if any("\x04" in text for texts in entry.fields.values() for text in texts):
-            yield entry.line, "holds U+0004"
-        comments = [comment[0] for comment in entry.comments]
-        first = next((i for i, comment in enumerate(comments) if comment.startswith("#|")), None)
-        if first is not None and not _EARLIER.fullmatch(re.sub(r"(?m)^#\|", "", "".join(comments[first:]))):
-            yield entry.line, "the earlier source, after #|, is broken or is not the last comment"
+    def _of_entry(self, entry: Entry) -> list[tuple[int, str]]:
+        faults, identity = [], _identity(entry)
+        if identity in self._lines:
+            faults.append((entry.line, "is defined twice"))
+        self._lines.setdefault(identity, entry.line)
+        if "\x04" in "".join(entry.fields.values()):
+            faults.append((entry.line, "holds U+0004"))
+        if self._has_earlier_sources and not _is_earlier_source_sound(entry):
+            faults.append((entry.line, "the earlier source, after #|, is broken or is not the last comment"))
+        return faults
+
+
+def _is_earlier_source_sound(entry: Entry) -> bool:
+    comments = (comment[0] for comment in entry.comments)
+    from_it = "".join(itertools.dropwhile(lambda comment: not comment.startswith("#|"), comments))
+    return bool(_EARLIER.fullmatch(re.sub(r"(?m)^#\|", "", from_it)))
 
 
 def differing_ends(source: str, text: str) -> str:
@@ -95,7 +103,7 @@ def differing_ends(source: str, text: str) -> str:
 
 
 def _identity(entry: Entry) -> tuple[str | None, str]:
-    return entry.get("msgctxt") if "msgctxt" in entry.fields else None, entry.get("msgid")
+    return entry.fields.get("msgctxt"), entry.fields["msgid"]
 
 
 def _revived(block: str) -> str:

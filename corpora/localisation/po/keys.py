@@ -14,19 +14,25 @@ from corpora.localisation.po.messages import Sources
 
 # A word of prose has a capital at its start at most, and no sign within it.
 _KEY = re.compile(r"[a-z0-9]+|[A-Z0-9]+|\S*(?:\w[._:/-]+\w|[a-z][A-Z])\S*", re.ASCII)
-_SURE_KEY = re.compile(rb"\w+(?:[._][\w-]+)+")
-_MSGID = re.compile(rb'(?m)^msgid "(.*)"\r?\n(?:msg|"(.))')
+_SURE_KEY = re.compile(r"[^\W_]++(?:[._-]++[^\W_]++)++")
+_MSGID = re.compile(r'(?m)^msgid "(.*)"\r?\n(?:msg|"(.))')
 _HEAD_BYTES = 1 << 14
 _LEAST_SURE_KEYS = 5
+_LONGEST_KEY = 200
 
 
 def pairing(path: Path, reading: Reading) -> Pairing | None:
     """Returns None for a file whose `msgid` is its source."""
+    head = _head(reading.file_for(path))
+    names = [first + wrapped for first, wrapped in _MSGID.findall(head) if first or wrapped]
+    # Most files need no search for a source. Lingui mixes keys with texts in any share.
+    if _share(_KEY, names) < 0.25 and "lingui" not in head:
+        return None
     found = naming.pairing(path, reading, naming.usual_places)
     if found.sources or found.is_source:
         source = found.sources[0] if found.sources else path
         return found if source.suffix.lower() == ".po" and _texts(source, reading) else None
-    return found if _has_only_keys(reading.file_for(path)) else None
+    return found if len(names) >= _LEAST_SURE_KEYS and _share(_SURE_KEY, names) >= 0.9 else None
 
 
 def sources(path: Path, reading: Reading) -> Sources:
@@ -36,13 +42,16 @@ def sources(path: Path, reading: Reading) -> Sources:
     return _texts(found.sources[0], reading)
 
 
-def _has_only_keys(path: Path) -> bool:
+def _head(path: Path) -> str:
+    """Keys are ASCII, whatever the encoding of the rest."""
     if not path.is_file():
-        return False
+        return ""
     with path.open("rb") as stream:
-        names = [first + wrapped for first, wrapped in _MSGID.findall(stream.read(_HEAD_BYTES))]
-    keys = [name for name in names if _SURE_KEY.fullmatch(name)]
-    return len(keys) >= _LEAST_SURE_KEYS and len(keys) >= 0.9 * len(list(filter(None, names)))
+        return stream.read(_HEAD_BYTES).decode("ascii", "replace")
+
+
+def _share(pattern: re.Pattern[str], names: list[str]) -> float:
+    return sum(bool(pattern.fullmatch(name[:_LONGEST_KEY])) for name in names) / max(len(names), 1)
 
 
 def _texts(path: Path, reading: Reading) -> Sources:
@@ -72,6 +81,5 @@ def _keyed(text: str, name: str, encoding: str) -> Sources:
 
 
 def _is_key(entry: syntax.Entry) -> bool:
-    name = entry.get("msgid")
     is_marked = any("js-lingui-explicit-id" in comment[0] for comment in entry.comments)
-    return is_marked or (len(name) < 200 and bool(_KEY.fullmatch(name)))
+    return is_marked or bool(_KEY.fullmatch(entry.get("msgid")[:_LONGEST_KEY]))

@@ -29,9 +29,11 @@ def messages(text: str, name: str, encoding: str, reading: Reading, sources: Sou
         raise UserError(f"{name}: is empty. Give a catalogue with entries.")
     about = header.parse("", 0, name, reading)
     for entry in syntax.entries(text, name, encoding):
-        if entry.key:
+        if key := entry.key:
             place = f"{name}, line {entry.line}"
-            yield Message(entry, [checked(own, place) for own in _segments(entry, about, sources)], about)
+            yield Message(
+                entry, [checked(own, place) for own in _segments(entry, key, about, sources)], about
+            )
             continue
         if not about.line:
             about = header.parse(entry.get("msgstr"), entry.line, name, reading)
@@ -42,25 +44,24 @@ def messages(text: str, name: str, encoding: str, reading: Reading, sources: Sou
         yield Message(entry, [], about)
 
 
-def _segments(entry: Entry, about: Header, sources: Sources) -> Iterator[Segment]:
-    flags = entry.flags
+def _segments(entry: Entry, key: str, about: Header, sources: Sources) -> Iterator[Segment]:
     notes = [comment[0][2:].strip() for comment in entry.comments if comment[0].startswith("#.")]
-    max_length, formats = _declared(tuple(flags))
+    max_length, formats = _declared(entry.flags)
     details = Details(
-        line=entry.places.get("msgstr", [0])[0],
+        line=0 if entry.is_plural else entry.places["msgstr"][0],
         source_language=about.source_language,
         language=about.language,
         note=" ".join(notes),
         context=entry.get("msgctxt"),
         max_length=max_length,
         formats=formats,
-        fuzzy="fuzzy" in flags,
+        fuzzy="fuzzy" in entry.flags,
     )
-    singular, general = sources.get(entry.key) or (entry.get("msgid"), entry.get("msgid_plural"))
+    singular, general = sources.get(key) or (entry.get("msgid"), entry.get("msgid_plural"))
     if entry.is_plural:
         yield from _forms(entry, about, singular, general, details)
     else:
-        yield Segment(entry.key, singular, entry.get("msgstr"), draft=details.fuzzy, details=details)
+        yield Segment(key, singular, entry.get("msgstr"), draft=details.fuzzy, details=details)
 
 
 def _forms(entry: Entry, about: Header, singular: str, general: str, details: Details) -> Iterator[Segment]:

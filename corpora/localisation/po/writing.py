@@ -72,7 +72,7 @@ def _settled(comment: str) -> str:
     """Takes out the fuzzy flag, and the earlier source that came with it."""
     if comment.startswith("#|"):
         return ""
-    if not comment.startswith(("#,", "#!", "#=")):
+    if not comment.startswith(syntax.FLAG_MARKS):
         return comment
     flags = comment[2:].rstrip("\r\n")
     others = list(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from xml.parsers import expat
 from xml.sax.saxutils import escape, quoteattr
 
 from corpora.localisation import xml_units
@@ -58,6 +59,15 @@ def read(element: Element) -> Text:
 def bad_escape(element: Element) -> str:
     found = (malformed(content) for is_tag, content in _flat(element) if not is_tag)
     return next(filter(None, found), "")
+
+
+def is_well_formed(content: str) -> bool:
+    """Tags that do not nest, or a bare & in an attribute, would break the whole file."""
+    try:
+        expat.ParserCreate().Parse(f"<string>{content}</string>", True)
+    except expat.ExpatError:
+        return False
+    return True
 
 
 def _flat(element: Element) -> Iterator[tuple[bool, str]]:

@@ -13,6 +13,7 @@ from corpora.localisation.documents import Document, Edit
 from corpora.localisation.unwritable import Unwritable
 from corpora.localisation.xml_units import Element
 
+_ILL_FORMED = "its tags are not well-formed XML"
 _New = Sequence[tuple[Entry, str]]
 
 
@@ -20,7 +21,10 @@ def changed(document: Document, entry: Entry, text: str, source: Entry) -> Edit:
     item = entry.place.item
     # CDATA cannot spell a character that the file's encoding lacks.
     as_cdata = "<![CDATA[" in xml_documents.content(document, item) and "utf" in document.encoding.lower()
-    return xml_documents.filled(document, item, _spelled(document, source, text, as_cdata))
+    spelled = _spelled(document, source, text, as_cdata)
+    if not texts.is_well_formed(spelled):
+        raise Unwritable({entry.key: _ILL_FORMED})
+    return xml_documents.filled(document, item, spelled)
 
 
 def added(document: Document, new: _New) -> Iterator[Edit]:
@@ -28,7 +32,10 @@ def added(document: Document, new: _New) -> Iterator[Edit]:
     by_name: dict[Name, list[tuple[Entry, str]]] = collections.defaultdict(list)
     for source, text in new:
         by_name[source.place.name].append((source, text))
-    lines, refused = [], {}
+    lines = []
+    refused = {
+        own.key: _ILL_FORMED for own, text in new if not texts.is_well_formed(_spelled(document, own, text))
+    }
     for name, own in by_name.items():
         holder, theirs = present.get(name), own[0][0].place.resource
         if reason := _refusal(own, holder):

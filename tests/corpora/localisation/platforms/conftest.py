@@ -32,11 +32,11 @@ class File:
         found = Rules().file_findings(localisation.read(self.path, PLAIN))
         return [f"{one.segment.id} {one.rule}: {one.message}" for one in found if one.is_note == notes]
 
-    def correct(self, texts):
+    def correct(self, texts, overrules=False):
         """Returns why each refused text was refused."""
         segments = self.segments
         rows = [
-            Correction("row", name, segments[name].source, [segments[name].translation], text)
+            Correction("row", name, segments[name].source, [segments[name].translation], text, overrules)
             for name, text in texts.items()
         ]
         results = writing.write(writing.plan(self.path, PLAIN, rows))

@@ -104,6 +104,13 @@ def test_tags_are_escaped_as_in_the_source_and_a_correction_mends_that(source, t
     assert file.findings() == []
 
 
+@pytest.mark.parametrize("present", ["", string("<b>Ja</b>")])
+def test_tags_that_do_not_nest_are_refused_even_if_marked_right(present, values):
+    values("values", string("<b>Yes</b>"))
+    refused = values("values-de", present).correct({"s": "<b>Jawohl"}, overrules=True)
+    assert refused == {"s": "its tags are not well-formed XML"}
+
+
 def test_quotation_marks_that_android_drops_are_a_note(values):
     values("values", string('Open \\"it\\" now'))
     assert "are dropped" in values("values-de", string('Jetzt "es" öffnen')).findings(notes=True)[0]
