@@ -15,7 +15,7 @@ from corpora.localisation.po.messages import Sources
 # A word of prose has a capital at its start at most, and no sign within it.
 _KEY = re.compile(r"[a-z0-9]+|[A-Z0-9]+|\S*(?:\w[._:/-]+\w|[a-z][A-Z])\S*", re.ASCII)
 _SURE_KEY = re.compile(r"[^\W_]++(?:[._-]++[^\W_]++)++")
-_MSGID = re.compile(r'(?m)^msgid "(.*)"\r?\n(?:msg|"(.))')
+_MSGID = re.compile(r'(?m)^msgid "(.*)"\r?\n(?:msg|"(.*)")')
 _HEAD_BYTES = 1 << 14
 _LEAST_SURE_KEYS = 5
 _LONGEST_KEY = 200
@@ -26,7 +26,7 @@ def pairing(path: Path, reading: Reading) -> Pairing | None:
     head = _head(reading.file_for(path))
     names = [first + wrapped for first, wrapped in _MSGID.findall(head) if first or wrapped]
     # Most files need no search for a source. Lingui mixes keys with texts in any share.
-    if _share(_KEY, names) < 0.25 and "lingui" not in head:
+    if _share(_KEY, names) <= 0.5 and "lingui" not in head:
         return None
     found = naming.pairing(path, reading, naming.usual_places)
     if found.sources or found.is_source:

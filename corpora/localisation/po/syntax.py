@@ -100,7 +100,10 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
 
 
 def _add_field(entry: Entry, keyword: str, line: int, strings: list[re.Match[str]], encoding: str) -> None:
-    text = entry.fields[keyword] = "".join([_unescaped(token["string"], encoding) for token in strings])
+    text = strings[0]["string"]
+    if len(strings) > 1 or "\\" in text:
+        text = "".join(_unescaped(token["string"], encoding) for token in strings)
+    entry.fields[keyword] = text
     entry.places[keyword] = (line, strings[0].start(), strings[-1].end("string") + 1)
     if keyword.startswith("msgstr"):
         entry.forms.append(text)
