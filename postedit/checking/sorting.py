@@ -44,6 +44,10 @@ class Sorter:
         self._by_folder: dict[Path, list[Path]] = collections.defaultdict(list)
         # For a folder that holds one folder for each language, that of the sources.
         self._source_folders: dict[Path, Path] = {}
+        # How many languages have a file of the same name, but for the language.
+        self._variants = collections.Counter(
+            _without_language(path, pairing) for path, pairing in self._pairings.items() if pairing
+        )
         for path, pairing in self._pairings.items():
             if pairing and pairing.is_sure and localisation.FORMATS[path.suffix.lower()].recognises(path):
                 for source in map(whole, pairing.sources):
@@ -92,17 +96,23 @@ class Sorter:
 
     def _unpaired(self, path: Path, own: Format, pairing: Pairing) -> Skipped | bool:
         if self.is_beside_a_source(path):
-            if pairing.is_sure or is_hinted(path) or self._namesake(path) or self._holds_texts(path):
+            if (
+                pairing.is_sure
+                or is_hinted(path)
+                or self._source_with_its_keys(path)
+                or self._holds_texts(path)
+            ):
                 return Skipped(path, naming.no_source(pairing), fails=True)
             return False
         is_likely = not own.is_common or is_hinted(path)
-        if (is_likely or pairing.is_sure) and self._holds_texts(path):
+        has_siblings = self._variants[_without_language(path, pairing)] > 1
+        if (is_likely or pairing.is_sure or has_siblings) and self._holds_texts(path):
             return Skipped(path, naming.no_source(pairing), fails=is_likely)
         return False
 
     def _unnamed(self, path: Path) -> Skipped | bool:
         mend = f"Rename it, or give it with --source_file and --target_language, {_OR_EXCLUDE}"
-        if source := self._namesake(path):
+        if source := self._source_with_its_keys(path):
             return Skipped(
                 path, f"has the keys of {source.name}, but its path names no language. {mend}", True
             )
@@ -113,7 +123,7 @@ class Sorter:
             return Skipped(path, f"looks like a catalogue, but its path names no language. {mend}", False)
         return False
 
-    def _namesake(self, path: Path) -> Path | None:
+    def _source_with_its_keys(self, path: Path) -> Path | None:
         """Returns a source beside a file, if most of the file's keys are that source's."""
         own = whole(path)
         near = [source for source in self._by_folder.get(own.parent, ()) if self._is_named_like(path, source)]
@@ -173,6 +183,11 @@ def in_unread_formats(paths: Iterable[Path]) -> Iterator[Skipped]:
         if len(codes) > 1:
             reason = f"holds {ending} files for {len(codes)} languages, in a form that postedit does not read"
             yield Skipped(folder, f"{reason}. Export them to JSON, PO or XLIFF, {_OR_EXCLUDE}", fails=False)
+
+
+def _without_language(path: Path, pairing: Pairing) -> str:
+    code = re.escape(pairing.language.partition("-")[0])
+    return re.sub(rf"(?i)(?<![a-z]){code}(?:[-_@][a-z0-9]+)*(?=[./\\])", "", str(path)) if code else ""
 
 
 def _is_recognised(path: Path, own: Format, pairing: Pairing) -> bool:

@@ -119,6 +119,12 @@ def test_a_catalogue_that_cannot_be_checked_is_named_until_it_is_excluded(name, 
     assert found(excluded=[name]) == (["locales/de.json"], {})
 
 
+def test_files_for_several_languages_are_named_wherever_they_stand(project):
+    names = ["data/app_de.json", "data/app_pt_BR.json", "de/a/b.json", "fr/a/b.json"]
+    project({**PAIR, **dict.fromkeys([*names, "data/user_id.json"], OTHER)})
+    assert found()[1] == dict.fromkeys(names, False)
+
+
 def test_among_several_sources_a_file_is_compared_with_the_one_that_it_is_named_like(project):
     project({f"{name}.{code}.json": SOURCE for name in ("app", "mail", "web") for code in ("en", "de")})
     project({"mail.German.json": TRANSLATION, "other.json": TRANSLATION})

@@ -223,6 +223,21 @@ def test_what_its_platform_reads_well_has_no_flaw(name, source, translation, pai
     assert pair(source, translation, name).flaws == []
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("de.json", "", "line 1: not JSON: the file is empty"),
+        ("de.json", '{\n// c\n"a": "b"}', "line 2: not JSON: it has a comment"),
+        ("de.yml", "de:\n\ta: b", "line 2: not YAML: a tab"),
+        ("de.yml", "de:\n  ü: ü\n  a: \x01", "line 3: not YAML: a control character"),
+        ("de.php", "<?php return [\n'a' => 'it's',\n];", "line 2: not PHP"),
+    ],
+)
+def test_a_file_that_does_not_load_is_refused_with_the_line_and_the_cause(name, content, cause, pair):
+    with pytest.raises(UserError, match=cause):
+        pair(None, content, name)
+
+
 def test_a_conflict_in_the_source_stops_the_reading(pair):
     with pytest.raises(UserError, match=r"en\.properties, line 1: holds the markers of a merge conflict"):
         pair(CONFLICT.format("a=To", "a=At"), "a=Zu", "de.properties")

@@ -16,7 +16,7 @@ def parse(document: Document) -> Node:
     try:
         json.loads(document.text.replace("\ufeff", " ", document.text.startswith("\ufeff")))
     except json.JSONDecodeError as error:
-        raise document.refusal(error.pos, f"not JSON: {error.msg}. Mend it.") from None
+        raise document.refusal(error.pos, f"not JSON: {_cause(document, error)}. Mend it.") from None
     except (RecursionError, ValueError):
         raise document.refusal(0, "its objects are nested too deeply, or a number is too long.") from None
     tokens = _TOKEN.finditer(document.text)
@@ -37,6 +37,17 @@ def parse(document: Document) -> Node:
         return group
 
     return node(next(tokens), 0)
+
+
+def _cause(document: Document, error: json.JSONDecodeError) -> str:
+    before, after = document.text[: error.pos].rstrip(), document.text[error.pos :]
+    if not document.text.strip("\ufeff \t\r\n"):
+        return "the file is empty, and needs at least {}"
+    if after.startswith(("//", "/*", "#")):
+        return "it has a comment"
+    if before.endswith(",") and after.startswith(("}", "]")):
+        return f"a comma stands before {after[0]}"
+    return error.msg
 
 
 def plain(node: Node) -> Any:

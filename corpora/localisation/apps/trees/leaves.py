@@ -56,7 +56,8 @@ def leaves(document: Document, root: Node, with_inherited: bool = False) -> Iter
 def _hidden(node: Node) -> list[Node]:
     found = []
     while node.hides:
-        found.append(node := node.hides)
+        node = node.hides
+        found.append(node)
     return found[::-1]
 
 

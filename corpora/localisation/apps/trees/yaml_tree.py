@@ -51,6 +51,8 @@ def parse(document: Document) -> Node:
             if mark
             else len(text.encode()[: getattr(error, "position", 0)].decode(errors="ignore"))
         )
+        if text[offset : offset + 1] == "\t":
+            problem = "a tab stands where only spaces may"
         raise document.refusal(offset, f"not YAML: {problem or 'a control character'}. Mend it.") from None
     return root or Node(len(text), len(text), None, layout=Layout(0))
 
