@@ -153,8 +153,7 @@ def _lost_and_added(missing: list[Code], added: list[Code], rest: str) -> Iterat
         message = f"{code.text} is missing"
         yield Note(message) if code.role is Role.REFERENCE else message
     for code in added[len(unexplained) :]:
-        message = f"{code.text} was added"
-        yield Note(message) if code.role is Role.REFERENCE else _by_new(code, message)
+        yield _by_new(code, f"{code.text} was added")
 
 
 def _by_new(code: Code, message: str) -> str:

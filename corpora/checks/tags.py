@@ -11,6 +11,8 @@ from corpora.syntaxes.markup import Tag
 # Line breaks, and raised endings as in French 2<sup>e</sup>, are the translator's to place.
 _LINE_BREAKS = ("br", "wbr")
 _OF_TYPOGRAPHY = (*_LINE_BREAKS, "sup", "sub")
+_EMPHASIS = {"b", "i", "u", "code"}
+_OF_HTML = {*_EMPHASIS, "a", "br", "p", "span", "strong", "em"}
 _SYNONYMS = {"strong": "b", "em": "i"}
 
 
@@ -26,16 +28,25 @@ def differences(segment: Segment, plural: Plural) -> Iterator[str]:
         missing = [tag for tag in missing if tag.step or tag.name[0] != "x"]
     yield from (Note(f"{tag.text} is missing") for tag in missing if tag.name in _LINE_BREAKS)
     lost = _elements([tag for tag in missing if tag.name not in _LINE_BREAKS])
-    added = (tag for tag in found if tag.name not in known and tag.name not in _OF_TYPOGRAPHY)
-    new = _elements([tag for tag in added if tag.text not in movable])
+    added = [tag for tag in found if tag.name not in known and tag.name not in _OF_TYPOGRAPHY]
+    added = [tag for tag in added if tag.text not in movable]
+    new = _elements(added)
     for old, other in zip(lost, new, strict=False):
         yield f"{old} was changed to {other}"
     yield from (f"{element} is missing" for element in lost[len(new) :])
-    yield from (f"{element} was added" for element in new[len(lost) :])
+    is_slight = bool(added) and not markup.misnested(added) and _is_emphasis_that_shows(added, segment)
+    for element in new[len(lost) :]:
+        yield Note(f"{element} was added") if is_slight else f"{element} was added"
     if lost or new or movable or markup.misnested(wanted):
         return
     if odd := markup.misnested(found):
         yield f"{odd.text} no longer nests"
+
+
+def _is_emphasis_that_shows(added: list[Tag], segment: Segment) -> bool:
+    """Android takes such tags in any string. Elsewhere a source with HTML shows that HTML is rendered."""
+    is_rendered = "android" in segment.details.formats or bool(markup.names(segment.source) & _OF_HTML)
+    return is_rendered and all(tag.name in _EMPHASIS for tag in added)
 
 
 def _tags(segment: Segment, text: str, known: Collection[str]) -> list[Tag]:

@@ -31,5 +31,5 @@ def _pattern(code: str) -> re.Pattern[str]:
     if len(code) == 2 and code[0] == "%":
         spellings.append(f"(?<![0-9A-Za-z]){signs[1]}{signs[0]}")
     if name := re.fullmatch(r"%?\{+ *(\w+) *\}+", code):
-        spellings.append(rf"(?:% ?)?\{{+ *{name[1]}\b(?: *[}})\]]+)?|\b{name[1]} *\}}+")
+        spellings.append(rf"(?:% ?)?\{{\{{? ?{name[1]}\b(?: ?[}})\]]+)?|\b{name[1]} ?\}}+")
     return re.compile("|".join(spellings))

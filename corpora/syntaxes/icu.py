@@ -14,7 +14,7 @@ _STRICT = Dialect(re.compile(rf"''|'[{{}}<>]{_REST}"), re.compile(rf"''|'[{{}}<>
 _SIGNS_ONLY = re.compile(r"'[{}#]+'")
 _CAUTIOUS = Dialect(_SIGNS_ONLY, _SIGNS_ONLY)
 _STYLES = ("", "integer", "percent", "short", "medium", "long", "full")
-_DATE_SKELETON = re.compile(r"::[GyMLdEeahHKkjmsz]+")
+_DATE_SKELETON = re.compile(r"::[GyMLdEeahHKkjmsz :,.]+")
 
 
 def _codes(text: str, source: str) -> list[Code]:
