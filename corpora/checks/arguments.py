@@ -28,10 +28,12 @@ def differences(segment: Segment, plural: Plural, reader: Reader, codes: Sequenc
         missing = [code for code in missing if not code.key.isdecimal()]
     unused = [code for code in general if code.key not in kept]
     missing, added = _beyond_wildcards(missing, added, unused, segment.translation)
-    rest = blanked(
-        segment.translation, [(code.start, code.end) for code in found if code.key in allowed], "\0"
-    )
-    yield from _lost_and_added(missing, added, rest)
+    sound = [(code.start, code.end) for code in found if code.key in allowed]
+    rest = blanked(segment.translation, sound, "\0")
+    # msgfmt refuses any difference in an entry that has a format flag.
+    is_checked = "gettext" in segment.details.formats and any(not code.guessed for code in missing + added)
+    for message in _lost_and_added(missing, added, rest):
+        yield Fatal(message) if is_checked else message
     yield from _of_another_type(found, general, allowed)
 
 

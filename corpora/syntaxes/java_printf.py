@@ -26,8 +26,8 @@ _CONVERSIONS = (
     ("gG", "float", "-+0,(<", True),
     ("aA", "hexadecimal float", "-#+0<", True),
 )
-_BY_LETTER = {letter: rules for letters, *rules in _CONVERSIONS for letter in letters}
-_DATE = ("date", "-<", False)
+_BY_LETTER = {letter: row for row in _CONVERSIONS for letter in row[0]}
+_DATE = ("tT", "date", "-<", False)
 
 
 def _codes(text: str, _source: str) -> list[Code]:
@@ -53,13 +53,13 @@ def _kind(directive: re.Match[str]) -> str:
     rules = _DATE if len(conversion) == 2 else _BY_LETTER.get(conversion)
     if not rules:
         return ""
-    kind, allowed, takes_precision = rules
+    _, kind, allowed, takes_precision = rules
     padding = set(flags) & set("-0")
-    if not set(flags) <= set(str(allowed)) or len(set(flags)) < len(flags):
+    if not set(flags) <= set(allowed) or len(set(flags)) < len(flags):
         return ""
     if len(padding) > 1 or (padding and not directive["width"]):
         return ""
-    return "" if directive["precision"] and not takes_precision else str(kind)
+    return "" if directive["precision"] and not takes_precision else kind
 
 
 def _is_formatted(source: str) -> bool:

@@ -30,7 +30,8 @@ def _codes(text: str, source: str) -> list[Code]:
             _require_text(text[form_start : found.start()])
             form_start = found.end()
         if name := found["name"]:
-            codes.append(code_at(found, "count" if name in _COUNTS and "|" in source else name))
+            is_count = name in _COUNTS and "|" in source
+            codes.append(code_at(found, "count" if is_count else name))
         elif found["key"]:
             key = found["key"].strip("{' }")
             codes.append(code_at(found, f"@:{key}", role=Role.REFERENCE))

@@ -188,6 +188,7 @@ def test_a_form_may_show_the_count_that_its_platform_gives():
         ("android", "It is off.", "<b>Es ist aus.</b>", Note),
         ("rails", "It is off.", "<b>Es ist aus.</b>", str),
         ("i18next", "Welcome", "Willkommen bei $t(app)", str),
+        ("gettext python", "Hello %s", "Hallo", Fatal),
         ("braces", "Photo of {name}", "Photo d'{name}", Risk),
         ("i18next", "Welcome to $t(app)", "Willkommen im Notizbuch", Note),
     ],
