@@ -83,6 +83,8 @@ def _choice(text: str, start: int, key: str, first: int) -> list[Code]:
         last, at = bound, option.start() + limit.end()
         codes.append(Code(text[option.start() - 1 : at], start + option.start() - 1, role=Role.SYNTAX))
         branch = option[0][limit.end() :]
+        if "'" in re.sub("''|'[#<≤|{}]+'", "", branch):
+            raise Broken(f"' in a text of {shown} starts a quotation; write ’")
         if sign := re.search("[#<≤]", re.sub("'[^']*'", "", branch)):
             raise Broken(f"{sign[0]} in a text of {shown} starts another limit; write '{sign[0]}'")
         codes += _codes(branch, offset=start + at)

@@ -47,6 +47,7 @@ def messages(formats, source, translation, language="de", form=None):
         ("java", "{0} is bad", "{0} n'est pas bon", "' is dropped"),
         ("properties", "Photo of {0}", "Photo d'{0}", "{0} is shown as it stands"),
         ("java", CHOICE, "{0,choice,1#eine|0#keine}", "the limits of {0,choice,…} do not rise"),
+        ("java", CHOICE, "{0,choice,0#l'un|1#l'autre}", "' in a text of {0,choice,…} starts a quotation"),
         ("dotnet", "Hello {0}", "Hallo {1}", "{0} was changed to {1}"),
         ("dotnet", "Hello {0}", "Hallo {0}}", "} closes nothing"),
         ("icu", "Photos of {owner}", "Photos d'{owner}", "{owner} is shown as it stands"),
