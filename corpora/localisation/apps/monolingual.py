@@ -1,5 +1,6 @@
 """Reads and corrects a file of one language beside its source, whatever its format."""
 
+import contextlib
 import dataclasses
 import functools
 import hashlib
@@ -17,6 +18,7 @@ from corpora.localisation.apps.key_flaws import key_flaws
 from corpora.localisation.apps.matching import Match, PluralRules, RulesOf, cldr_rules, matches
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.format import Format, Pairing
+from corpora.localisation.unwritable import Unwritable
 from corpora.segments import Flaw, Segment
 
 __all__ = ["Entry", "Match", "Monolingual", "PluralRules", "Sides", "cldr_rules", "matches"]
@@ -84,14 +86,22 @@ class Monolingual:
         document = self.opened(path, reading)
         pairing, sides, _ = self._read(document)
         found = self._matches(pairing, sides)
-        edits, absent = [], []
+        edits: list[Edit] = []
+        absent = []
+        reasons: dict[str, str] = {}
         for number, text in sorted(new.items()):
             source, entry, _plural = found[number]
             if entry:
-                edits.append(self.changed(document, entry, text, source))
+                with _gathering(reasons):
+                    edits.append(self.changed(document, entry, text, source))
             else:
                 absent.append((source, text))
-        return document.edited([*edits, *(self.added(document, absent) if absent else ())])
+        if absent:
+            with _gathering(reasons):
+                edits += self.added(document, absent)
+        if reasons:
+            raise Unwritable(reasons)
+        return document.edited(edits)
 
     def _read(self, document: Document) -> tuple[Pairing, Sides, list[Flaw]]:
         items = list(self.entries(document))
@@ -113,6 +123,15 @@ class Monolingual:
         sources = (source for source in sides.sources if source.translatable)
         found = matches(sources, sides.translations, pairing.language, self.plural_rules)
         return [match for match in found if match.source.text.strip()]
+
+
+@contextlib.contextmanager
+def _gathering(reasons: dict[str, str]) -> Iterator[None]:
+    """Keeps a refusal for later, so that one try names every text that cannot be written."""
+    try:
+        yield
+    except Unwritable as error:
+        reasons.update(error.reasons)
 
 
 @functools.lru_cache(64)

@@ -12,6 +12,8 @@ from configs.reading import PLAIN
 from corpora import localisation
 from corpora.corrections.records import Correction
 from corpora.corrections.writing import plan
+from corpora.localisation.apps.monolingual import Monolingual
+from corpora.localisation.apps.trees import json_files
 from corpora.localisation.unwritable import Unwritable
 
 KEYS = ["a", "save", "two words", "no", "404", "it's", "ü", "title"]
@@ -141,6 +143,19 @@ def test_a_missing_array_is_written_as_an_array_and_only_whole(write):
     ]
     assert corrected(path, {"tips.0": "Erstens", "tips.1": "Zweitens"}) == []
     assert loaded([path]) == [{"quit": "Ende", "tips": ["Erstens", "Zweitens"]}]
+
+
+def test_one_try_names_every_text_that_cannot_be_written(write):
+    def refusing(_, entry, *__):
+        raise Unwritable({entry.key: "no"})
+
+    write("en.json", '{"a": "Yes", "b": "No", "c": ["One", "Two"]}')
+    files = Monolingual(json_files.entries, refusing, json_files.added)
+    with pytest.raises(Unwritable) as raised:
+        files.with_translations(
+            write("de.json", '{"a": "Ja", "b": "Nein"}'), PLAIN, dict.fromkeys(range(3), "x")
+        )
+    assert list(raised.value.reasons) == ["a", "b", "c.0"]
 
 
 def test_a_text_that_stands_where_the_source_has_a_group_is_not_overwritten(write):
