@@ -7,7 +7,7 @@ from configs.errors import UserError
 from corpora.checks import length
 from postedit.reports.texts import marked_text
 from postedit.review import store, tasks
-from postedit.review.inputs import Number, Stars, Text, context_of, refuse_broken
+from postedit.review.inputs import Number, Stars, Text, context_of
 from postedit.review.session import Session
 from postedit.review.store import Database, Row
 
@@ -41,6 +41,7 @@ class Worker:
 
     def submit(self, task: Number, ratings: dict[Number, Stars], parent: Number | None, text: Text) -> None:
         """Sending a text again, as a page does when no answer came, adds nothing. Another text is added."""
+        self._refuse_unfit(task, text)
         with self._session.store.transaction() as database:
             own = tasks.own(database, self._name, task)
             versions = store.versions(database, own["sentence"])
@@ -50,7 +51,6 @@ class Worker:
             sent = self._last_sent(versions)
             if sent and sent["text"] == text:
                 return
-            self._refuse_unfit(store.sentence(database, own["sentence"]), text)
             if sent and parent == sent["parent"]:
                 parent = sent["id"]
             seconds = tasks.seconds_taken(own)
@@ -79,11 +79,15 @@ class Worker:
         }
         tasks.rate(database, self._name, sentence, stars)
 
-    def _refuse_unfit(self, sentence: Row, text: str) -> None:
-        if not text.strip():
-            raise UserError("Not saved: the translation is empty. Write one, or skip the sentence.")
-        refuse_broken(store.segment_of(sentence), text)
-        for fault in length.faults(store.segment_of(sentence, text)):
+    def _refuse_unfit(self, task: int, text: str) -> None:
+        """A text that is stored already is never called unsaved, whatever has become of its file."""
+        with self._session.store.transaction() as database:
+            sentence = store.sentence(database, tasks.own(database, self._name, task)["sentence"])
+            sent = self._last_sent(store.versions(database, sentence["id"]))
+        if sent and sent["text"] == text:
+            return
+        as_written = self._session.writable(sentence, text)
+        if fault := next(length.faults(store.segment_of(sentence, as_written)), None):
             raise UserError(f"Not saved: the translation {fault}.")
 
     def _is_own(self, version: Row) -> bool:

@@ -36,6 +36,12 @@ export function poll(action) {
   }, POLL_MILLISECONDS);
 }
 
+// For `catch`: a refusal gives null, while a lost answer stays an error.
+export function nullIfRefused(error) {
+  if (!error.isRefusal) throw error;
+  return null;
+}
+
 // "Saved." was said of the sentence before, and must not stand beside new work.
 export function hideSaved() {
   if (byId("message").textContent === "Saved.") say("");

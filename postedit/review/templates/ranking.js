@@ -1,6 +1,6 @@
 import { byId, counted, element, paragraph, plain } from "../../reports/templates/text.js";
 import { ask, button, digits, keys, moves, once, say } from "./app.js";
-import { hideSaved, numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
+import { hideSaved, nullIfRefused, numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
 import { unsentWork } from "./unsent.js";
 
 const MOST_RANKS = 9;
@@ -32,7 +32,7 @@ async function fetchSentence() {
     return ask("sentence", { number: Number(linked[1]) });
   }
   for (const entry of entries) {
-    const answer = await ask("sentence", { number: entry.id }).catch(() => null);
+    const answer = await ask("sentence", { number: entry.id }).catch(nullIfRefused);
     if (answer && plain(answer.sentence.source) === entry.source) return answer;
   }
   return ask("sentence", { skipped });

@@ -1,7 +1,7 @@
 import { byId, counted, plain } from "../../reports/templates/text.js";
 import { ask, button, digits, keys, moves, once, say } from "./app.js";
 import { composer } from "./composer.js";
-import { hideSaved, numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
+import { hideSaved, nullIfRefused, numbering, poll, showOnly, showSource, whileWaiting } from "./crowd.js";
 import { unsentWork } from "./unsent.js";
 
 // The open task with its `ratings`, its `editor` and the `parent` that was picked, or null between two tasks.
@@ -44,7 +44,7 @@ function hasArrived(entry, task) {
 // Unsent work comes before any new task. It may have arrived after all, with only the answer lost.
 async function fetchTask() {
   for (const entry of await unsent.all()) {
-    const answer = await ask("task", { resume: entry.id }).catch(() => null);
+    const answer = await ask("task", { resume: entry.id }).catch(nullIfRefused);
     if (!answer || plain(answer.task.source) !== entry.source) continue;
     if (!hasArrived(entry, answer.task)) return answer;
     unsent.drop(entry.id);
