@@ -74,7 +74,8 @@ export function numbering(versions, { most, label, language, given, changed }) {
 
   function option(place, number) {
     const made = button(`${number}`, () => {
-      give(place, number);
+      // The page must not move under a finger, or the next tap would look like half of a double tap.
+      give(place, number, highlight);
       // Enter must go on to the next step, and not press this button again.
       made.blur();
     });
@@ -100,9 +101,9 @@ export function numbering(versions, { most, label, language, given, changed }) {
     return true;
   }
 
-  function give(place, number) {
+  function give(place, number, goTo) {
     if (!mark(place, number)) return;
-    choose(place + 1);
+    goTo(place + 1);
     changed();
   }
 
@@ -112,7 +113,7 @@ export function numbering(versions, { most, label, language, given, changed }) {
   byId("versions").replaceChildren(...rows);
   return {
     rows,
-    give: (number) => give(chosen, number),
+    give: (number) => give(chosen, number, choose),
     chosen: () => chosen,
     move: (step) => choose(chosen + step),
     numbers: () => Object.fromEntries(numbers),

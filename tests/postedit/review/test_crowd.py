@@ -140,7 +140,12 @@ def test_a_text_over_the_length_limit_is_refused(unstarted, write):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [(" ", "empty"), ("Hallo", "{name}"), ("Hallo\x07 {name}", "U+0007"), ("Привет {name}", "8859")],
+    [
+        (" ", "empty"),
+        ("Hallo", "{name}"),
+        ("Hallo\x07 {name}", "U+0007"),
+        ("Привет {name}", "encoding lacks П"),
+    ],
 )
 def test_a_text_that_could_never_be_written_is_refused_whole(unstarted, tmp_path, text, cause):
     crowd = unstarted.start(write_po(tmp_path / "de.po", [("Hello {name}", "Tag {name}")], "ISO-8859-1"))

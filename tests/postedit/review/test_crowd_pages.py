@@ -156,8 +156,8 @@ def test_a_phone_scrolls_to_the_work(app, write, visit):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
     page.get_by_role("button", name="Send").tap()
     expect(page.locator(".choice").first).to_be_in_viewport(ratio=0.99)
-    for rating in page.get_by_role("button", name="Rate 3").all():
-        rating.tap()
+    for stars, row in enumerate(page.locator(".choice").all(), 1):
+        row.get_by_role("button", name=f"Rate {stars}").tap()
     page.get_by_role("button", name="Send").tap()
     expect(page.locator(".prompt")).to_have_text("Source 2")
     expect(page.locator(".choice").first).to_be_in_viewport(ratio=0.99)
