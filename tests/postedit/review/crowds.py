@@ -58,8 +58,11 @@ class Crowd:
         self._ranker = ranker.Ranker(session)
         session.files.follow()
         assert not session.problems
-        self._client = self._running.enter_context(TestClient(application(session, ["testserver"])))
+        self.connect(session)
         return self
+
+    def connect(self, session):
+        self._client = self._running.enter_context(TestClient(application(session, ["testserver"])))
 
     def stop(self):
         self._running.close()

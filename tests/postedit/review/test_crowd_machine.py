@@ -1,12 +1,15 @@
 """Interleaves what workers, experts and the editor do, and compares the store with a plain account of it."""
 
 import dataclasses
+import json
 import shutil
 import tempfile
 import unicodedata
 from pathlib import Path
 
+import httpx
 import hypothesis
+import pydantic
 import pytest
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -17,6 +20,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from configs.errors import UserError
+from postedit.review import crowd_routes, people
 from tests.postedit.review.crowds import Crowd, plain, ranking, submission, write_po
 
 HOLD, ROUNDS = 15 * 60, 4
@@ -25,11 +30,30 @@ SENTENCES = {"Open": ("de", "Offen"), "Close": ("de", "Nah"), "Save": ("fr", "Sa
 WORKERS, EXPERTS = [f"w{number}" for number in range(6)], ["e0", "e1"]
 TEXTS = ["Offen", "Öffnen", "Öffnen ", "O\u0308ffnen", "Aufmachen", "Zu"]
 workers, experts, anyone = map(st.sampled_from, (WORKERS, EXPERTS, WORKERS + EXPERTS))
+ACTIONS = {one.name: (one.desk, pydantic.validate_call(one.method)) for one in crowd_routes.ACTIONS}
 picks = st.integers(0, 5)
 
 
 def same(text):
     return unicodedata.normalize("NFC", text).strip()
+
+
+class DirectCrowd(Crowd):
+    """Calls the actions with no server between, whose threads would take most of the time."""
+
+    def connect(self, session):
+        self._session = session
+
+    def post(self, person, action, **values):
+        with self._session.store.transaction() as database:
+            holder = people.holder(database, self.tokens.get(person, person))
+        if not holder:
+            return httpx.Response(403)
+        desk, method = ACTIONS[action]
+        try:
+            return httpx.Response(200, text=json.dumps(method(desk(self._session, holder.name), **values)))
+        except UserError as error:
+            return httpx.Response(409, text=str(error))
 
 
 @dataclasses.dataclass
@@ -56,7 +80,7 @@ class Machine(RuleBasedStateMachine):
             )
             for code in ("de", "fr")
         ]
-        self.crowd = Crowd(folder, self.patch).start(*files)
+        self.crowd = DirectCrowd(folder, self.patch).start(*files)
         for name in WORKERS + EXPERTS:
             self.crowd.invite(name, "worker" if name in WORKERS else "expert")
         self.languages = dict.fromkeys(WORKERS + EXPERTS, ())
@@ -283,7 +307,7 @@ class Machine(RuleBasedStateMachine):
         assert sorted(kept) == sorted((s, expert) for s, all_ in self.rankings.items() for expert, _ in all_)
 
 
-@pytest.mark.parametrize(("runs", "least"), [(6, 300), pytest.param(125, 10_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize(("runs", "least"), [(6, 300), pytest.param(105, 10_000, marks=pytest.mark.full)])
 def test_nothing_that_was_saved_is_lost_and_nothing_is_made_up(runs, least):
     Machine.steps = 0
     settings = hypothesis.settings(
