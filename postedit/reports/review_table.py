@@ -8,7 +8,7 @@ from typing import Any
 from configs.errors import UserError
 from corpora import tables
 from corpora.corrections.matching import folded
-from corpora.segments import NO_DETAILS, Reviewed, Segment, Tagged
+from corpora.segments import Reviewed, Segment, Tagged
 from corpora.tables.table import canonical, cell_text
 from postedit.checking.verdicts import shown_in
 from postedit.reports import marks
@@ -42,21 +42,21 @@ class Earlier:
     stays as it is, after the new ones.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, renumbers: bool = False) -> None:
+        """`renumbers` says that ids may be the numbers of a corpus's lines, which an added line shifts."""
         rows, self.columns = _read(path)
+        self._renumbers = renumbers
         self._keys = set(map(_key, rows))
         self._unplaced = {number: row for number, row in enumerate(rows) if self._typed(row)}
         self._by_key: _Waiting = collections.defaultdict(collections.deque)
         self._by_texts: _Waiting = collections.defaultdict(collections.deque)
         for number, row in self._unplaced.items():
             self._by_key[_key(row)].append(number)
-            # The rows of a corpus with no ids are numbered, and a line that is added renumbers them.
-            if not row.get("file") and cell_text(row.get("id", "")).isdecimal():
+            if renumbers and cell_text(row.get("id", "")).isdecimal():
                 self._by_texts[_key(row | {"id": ""})].append(number)
 
-    def cells(self, new: Row, is_of_a_catalogue: bool) -> Row:
-        """A catalogue's id names one string, even if it is a number."""
-        is_exact = is_of_a_catalogue or _key(new) in self._keys
+    def cells(self, new: Row) -> Row:
+        is_exact = _key(new) in self._keys or not self._renumbers
         waiting = self._by_key[_key(new)] if is_exact else self._by_texts[_key(new | {"id": ""})]
         for number in waiting:
             if number in self._unplaced and _has_seen(self._unplaced[number], new):
@@ -112,7 +112,7 @@ def _table(
     for segment, row in made:
         texts = {name: getattr(segment, name) for name in (*_TEXTS, "post_edit")}
         row = row | texts
-        row |= earlier.cells(row, is_of_a_catalogue=segment.details != NO_DETAILS)
+        row |= earlier.cells(row)
         yield [row.get(name) for name in header]
     for row in earlier.unplaced():
         yield [row.get(name) for name in header]

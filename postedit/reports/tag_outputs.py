@@ -57,7 +57,8 @@ def write(job: Job, reviewed: Iterable[Reviewed], paths: Sequence[Path], finds_e
         elif path.suffix.lower() == ".html":
             pages.write_tags(reviewed, Path(job.corpus).name, job.thresholds, path)
         elif path.suffix.lower() in _TABLES:
-            tables.write_rows(review_table.rows(reviewed, finds_errors, review_table.Earlier(path)), path)
+            earlier = review_table.Earlier(path, renumbers=not localisation.format_of(job.corpus))
+            tables.write_rows(review_table.rows(reviewed, finds_errors, earlier), path)
         else:
             writing.write_tags((record for _, record in reviewed), path)
 

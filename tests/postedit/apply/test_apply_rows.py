@@ -10,9 +10,9 @@ import pandas as pd
 import pytest
 
 from configs.reading import PLAIN
-from corpora import localisation, tables
-from corpora.segments import NO_DETAILS, Details, Segment
-from postedit.reports import review_table
+from corpora import localisation
+from corpora.segments import Segment
+from postedit.reports import tag_outputs
 
 WITH_FILE = "file,id,source,translation,post_edit"
 
@@ -122,12 +122,13 @@ def test_a_second_report_gives_no_correction_to_another_key_with_the_same_texts(
     assert [row["post_edit"] for row in rows] == ["5 mg", ""]
 
 
-@pytest.mark.parametrize(("details", "expected"), [(NO_DETAILS, ["Auf"]), (Details(line=3), ["", "Auf"])])
-def test_a_correction_follows_a_renumbered_line_but_stays_with_a_catalogues_id(details, expected, fill):
+@pytest.mark.parametrize(("corpus", "expected"), [("job.csv", ["Auf"]), ("job.xlf", ["", "Auf"])])
+def test_a_correction_follows_a_renumbered_line_but_stays_with_a_catalogues_id(corpus, expected, fill):
     path = Path("review.csv")
     for number in "12":
-        made = [(Segment(number, "Open", "Offen", details=details), {})]
-        tables.write_rows(review_table.finding_rows(made, review_table.Earlier(path)), path)
+        record = {"hter": 0, "checks": [], "words": [], "tags": [], "starts": [], "ends": []}
+        tagged = [(Segment(number, "Open", "Offen"), record)]
+        tag_outputs.write(tag_outputs.Job(corpus, PLAIN, {}), tagged, [path], finds_errors=False)
         rows = fill(path, "1", post_edit="Auf")
     assert [row["post_edit"] for row in rows] == expected
 
