@@ -6,13 +6,14 @@ import operator
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, NotRequired, TypedDict
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
 from configs.errors import UserError
-from corpora.splits import sample
 from corpora.text import text_fault
+
+# The plain rules need no NumPy, and start sooner without it.
+if TYPE_CHECKING:
+    import numpy as np
 
 TAG_NAMES = ("OK", "BAD")
 SEVERITIES = ("none", "minor", "major")
@@ -195,18 +196,24 @@ class Corpus:
         return [(segment.source, segment.translation) for segment in self.segments]
 
     @property
-    def gold_tags(self) -> np.ndarray:
+    def gold_tags(self) -> "np.ndarray":
         """The tags of all the words of a labelled corpus, one segment after another."""
+        import numpy as np
+
         return np.frombuffer(b"".join(segment.tags or b"" for segment in self.segments), dtype=np.int8)
 
     @property
-    def word_counts(self) -> np.ndarray:
+    def word_counts(self) -> "np.ndarray":
+        import numpy as np
+
         return np.array([len(segment.tags or b"") for segment in self.segments])
 
     def having(self, segments: Iterable[Segment]) -> "Corpus":
         return dataclasses.replace(self, segments=list(segments))
 
     def sample(self, most: int, seed: int) -> "Corpus":
+        from corpora.splits import sample
+
         return self.having(sample(self.segments, most, seed))
 
     def fingerprint(self) -> dict[str, object]:

@@ -26,6 +26,8 @@ def faults(segment: Segment) -> Iterator[str]:
     if not segment.details.language or len(segment.translation.encode()) < _LEAST_LETTERS:
         return
     wanted = languages.base(segment.details.language)
+    if _may_be(_first_opinion(segment.translation), wanted):
+        return
     # Names and terms that stand in the source say nothing of the translation's language.
     copied = set(_WORD.findall(segment.source.lower()))
     own = _WORD.findall(prose(segment.translation, segment.details.formats))

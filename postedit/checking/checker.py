@@ -20,12 +20,15 @@ from postedit.checking.scores import Scorer
 # Fewer files than this do not pay for a process, and more processes would wait for the one that gathers.
 _FILES_A_PROCESS, _MOST_PROCESSES = 20, 6
 
+Counts = collections.Counter[tuple[str, str]]
+"""For each language, how many strings are CHECKED, `empty` and `fuzzy`."""
+
 
 class Result(NamedTuple):
     findings: list[Finding]
-    # For each language: how many of its strings are CHECKED, `empty` and `fuzzy`.
-    counts: dict[str, collections.Counter[str]]
-    read: dict[Path, list[Segment]]
+    counts: Counts
+    # Each file that was checked. Unless all strings were asked for, one without findings has none here.
+    read: dict[Path, Sequence[Segment]]
     unreadable: list[tuple[Path, str]]
 
 
@@ -47,20 +50,22 @@ def check(
     rules: Rules,
     scorer: Scorer | None,
     languages: Sequence[str] = (),
+    with_all_strings: bool = False,
 ) -> Result:
     """With `languages`, the strings of any other are left out."""
-    result = Result([], collections.defaultdict(collections.Counter), {}, [])
+    result = Result([], collections.Counter(), {}, [])
+    # Handing a string from one process to another takes as long as checking it.
+    with_all_strings = with_all_strings or scorer is not None or rules.reads_the_project
+    work = functools.partial(_check_file, reading, rules, languages, with_all_strings)
     catalogues = []
-    work = functools.partial(_check_file, reading, rules, languages)
-    for catalogue, findings, problem in filter(None, _each_file(work, paths)):
+    for catalogue, findings, counts, problem in filter(None, _each_file(work, paths)):
         if problem:
             result.unreadable.append((catalogue.path, problem))
             continue
         catalogues.append(catalogue)
-        result.read[catalogue.path] = list(catalogue.segments)
+        result.read[catalogue.path] = catalogue.segments
         result.findings.extend(findings)
-        for segment in catalogue.segments:
-            result.counts[segment.details.language][state_of(segment) or CHECKED] += 1
+        result.counts.update(counts)
     result.findings.extend(rules.project_findings(catalogues))
     if scorer and "meaning" not in rules.skipped:
         result.findings.extend(_wrong_meanings(catalogues, rules, scorer))
@@ -80,22 +85,29 @@ def _wrong_meanings(catalogues: Sequence[Catalogue], rules: Rules, scorer: Score
 class _Checked(NamedTuple):
     catalogue: Catalogue
     findings: list[Finding]
+    counts: Counts
     # Why it cannot be read.
     problem: str = ""
 
 
-def _check_file(reading: Reading, rules: Rules, languages: Sequence[str], path: Path) -> _Checked | None:
+def _check_file(
+    reading: Reading, rules: Rules, languages: Sequence[str], with_all_strings: bool, path: Path
+) -> _Checked | None:
     try:
         catalogue = read_catalogue(path, reading)
     except (UserError, OSError) as error:
-        return _Checked(Catalogue(path, []), [], str(error))
+        return _Checked(Catalogue(path, []), [], collections.Counter(), str(error))
     if languages and catalogue.segments:
         wanted = [one for one in catalogue.segments if is_wanted(one.details.language, languages)]
         if not wanted:
             return None
         others = {one.id for one in catalogue.segments} - {one.id for one in wanted}
         catalogue = Catalogue(path, wanted, [flaw for flaw in catalogue.flaws if flaw.id not in others])
-    return _Checked(catalogue, rules.file_findings(catalogue))
+    findings = rules.file_findings(catalogue)
+    counts = collections.Counter(
+        (one.details.language, state_of(one) or CHECKED) for one in catalogue.segments
+    )
+    return _Checked(catalogue if findings or with_all_strings else Catalogue(path, []), findings, counts)
 
 
 def _each_file(work: Callable[[Path], _Checked | None], paths: Sequence[Path]) -> Iterator[_Checked | None]:

@@ -35,6 +35,10 @@ class Rules:
     # The folder within which the paths of `ignored` count.
     root: Path | None = None
 
+    @property
+    def reads_the_project(self) -> bool:
+        return bool(self._running(Scope.PROJECT))
+
     def findings(self, catalogues: Sequence[Catalogue]) -> list[Finding]:
         """Returns all that the plain rules find, of every scope."""
         found = [finding for catalogue in catalogues for finding in self.file_findings(catalogue)]
@@ -42,7 +46,10 @@ class Rules:
 
     def plain_findings(self, path: Path, segment: Segment) -> list[Finding]:
         """Returns those of the rules that judge a string by itself."""
-        if not (state := state_of(segment)):
+        return self._string_findings(path, segment, state_of(segment))
+
+    def _string_findings(self, path: Path, segment: Segment, state: str) -> list[Finding]:
+        if not state:
             faults = self._of_a_string.faults(segment)
         elif state in self.skipped or (segment.details.plural and segment.details.plural.absent):
             # The rule `plural` reports a form that is missing.
@@ -53,8 +60,13 @@ class Rules:
 
     def file_findings(self, catalogue: Catalogue) -> list[Finding]:
         """Returns those of each string of a file, and of the file as a whole."""
-        path, finished = catalogue.path, _finished(catalogue)
-        found = [finding for segment in catalogue.segments for finding in self.plain_findings(path, segment)]
+        path, found, segments = catalogue.path, [], []
+        for segment in catalogue.segments:
+            state = state_of(segment)
+            found += self._string_findings(path, segment, state)
+            if not state:
+                segments.append(segment)
+        finished = catalogue._replace(segments=segments)
         for rule in self._running(Scope.FILE):
             faults = rule.bound(self.terms)(finished)
             found += self._heeded(self.finding(path, segment, rule.name, text) for segment, text in faults)

@@ -7,6 +7,7 @@ It ends with status 1 if there is a finding, and with 2 if a file cannot be chec
 postedit.yaml.
 """
 
+import gc
 import sys
 from typing import TYPE_CHECKING
 
@@ -44,7 +45,10 @@ def main(*names: str) -> int:
     project = settings.project(FLAGS, names, with_notes=FLAGS.notes)
     inputs = [*project.files, project.baseline.path, *filter(None, [FLAGS.glossary])]
     outputs = [output_path(name, reports.ENDINGS, inputs) for name in FLAGS.output]
-    result = check(project.files, project.reading, project.rules, project.scorer(), project.languages)
+    # Strings are many, and make few cycles, so the collector would mostly search in vain.
+    gc.set_threshold(100_000)
+    scorer, with_all_strings = project.scorer(), FLAGS.update_baseline
+    result = check(project.files, project.reading, project.rules, scorer, project.languages, with_all_strings)
     if FLAGS.update_baseline:
         _accept(project, result)
     new = [finding for finding in result.findings if not project.baseline.accepts(finding)]
@@ -55,7 +59,7 @@ def main(*names: str) -> int:
     reports.show_skipped([one for one in project.skipped if not one.fails])
     reports.show_summary(new, result.counts, FLAGS.notes)
     count, accepted = sum(not finding.is_note for finding in new), len(result.findings) - len(new)
-    checked = sum(own[CHECKED] for own in result.counts.values())
+    checked = sum(count for (_, state), count in result.counts.items() if state == CHECKED)
     ending = f" {accepted:,} more are accepted in {project.baseline.path}." if accepted else ""
     print(f"\nChecked {_counted(checked, 'string')}.")
     print(f"{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
@@ -73,7 +77,7 @@ def _problems(project: settings.Project, result: "Result") -> list[str]:
     problems = [reason for _, reason in result.unreadable]
     problems += skipped_lines([one for one in project.skipped if one.fails])
     for wanted in project.languages:
-        if not any(is_wanted(language, [wanted]) for language in result.counts):
+        if not any(is_wanted(language, [wanted]) for language, _ in result.counts):
             problems.append(f"--language {wanted}: no string was found in this language. Give its code.")
     return problems
 

@@ -64,7 +64,7 @@ def skipped_lines(skipped: Sequence[Skipped]) -> list[str]:
 
 
 def show_summary(
-    findings: Sequence[Finding], counts: Mapping[str, Mapping[str, int]], with_notes: bool
+    findings: Sequence[Finding], counts: collections.Counter[tuple[str, str]], with_notes: bool
 ) -> None:
     """A string that is not translated yet, or is fuzzy, counts as that and not as checked."""
     found = collections.Counter(
@@ -73,9 +73,9 @@ def show_summary(
         if not one.is_note or RULES[one.rule].level is not Level.UNFINISHED
     )
     rows = [["language", "checked", "not translated", "fuzzy", "findings", "notes"]]
-    for language in sorted({*counts, *(language for language, _ in found)}):
-        own = counts.get(language, collections.Counter())
-        numbers = (own[CHECKED], own["empty"], own["fuzzy"], found[language, False], found[language, True])
+    for language in sorted({language for language, _ in (*counts, *found)}):
+        numbers = [counts[language, state] for state in (CHECKED, "empty", "fuzzy")]
+        numbers += [found[language, False], found[language, True]]
         rows.append([_visible(language) or "unknown", *(f"{number:,}" for number in numbers)])
     if not with_notes:
         rows = [row[:-1] for row in rows]
