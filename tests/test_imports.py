@@ -1,6 +1,8 @@
 """Imports point one way."""
 
 import ast
+import functools
+import graphlib
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,15 @@ ALLOWED = {
     "trainers": {"configs", "corpora", "models", "serving", "export"},
     "postedit": {"configs", "corpora", "models", "serving", "export", "trainers"},
 }
-
+# The parts of `corpora` that are folders. Each line may import those above it, and all may import its files.
+CORPORA = [
+    ("syntaxes",),
+    ("tables", "localisation", "histories"),
+    ("checks",),
+    ("corrections",),
+    ("tagging",),
+    ("ranking",),
+]
 
 ROOT = Path(__file__).parents[1]
 # Every other folder of `models` is a model's.
@@ -25,16 +35,38 @@ MODELS = sorted(
 )
 
 
-def imports(folder):
-    """Returns the dotted name of all that the files below a folder import."""
+@functools.cache
+def imports_of(path):
+    """Returns the dotted name of all that a file imports."""
     names = set()
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                names |= {f"{node.module}.{alias.name}" for alias in node.names}
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            names |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            names |= {f"{node.module}.{alias.name}" for alias in node.names}
     return names
+
+
+def imports(folder):
+    return {name for path in (ROOT / folder).rglob("*.py") for name in imports_of(path)}
+
+
+def part_of(name, folder):
+    """Returns the file or the folder, directly within `folder`, that a dotted name lies in."""
+    parts, above = name.split("."), folder.relative_to(ROOT).parts
+    if tuple(parts[: len(above)]) != above or len(parts) == len(above):
+        return None
+    part = parts[len(above)]
+    return (
+        part if (folder / part / "__init__.py").exists() or (folder / f"{part}.py").exists() else "__init__"
+    )
+
+
+def imports_within(folder):
+    """Maps each file and folder of a folder to those beside it that it imports."""
+    graph = {path.stem: imports_of(path) for path in folder.glob("*.py")}
+    graph |= {path.parent.name: imports(path.parent) for path in folder.glob("*/__init__.py")}
+    return {own: {part_of(name, folder) for name in names} - {None, own} for own, names in graph.items()}
 
 
 def insides(names, model):
@@ -58,3 +90,20 @@ def test_a_models_insides_are_imported_by_no_other_model_and_by_nothing_that_the
     for folder in (*ROOT.glob("models/*/"), *ROOT.glob("trainers/*/")):
         if folder.name != model:
             assert not insides(imports(folder), model), folder
+
+
+def test_corpora_keeps_its_order():
+    graph = imports_within(ROOT / "corpora")
+    files = {path.stem for path in ROOT.glob("corpora/*.py")}
+    assert graph.keys() - files == {name for line in CORPORA for name in line}
+    allowed = set()
+    for line in (files, *CORPORA):
+        allowed |= set(line)
+        for name in line:
+            assert graph[name] <= allowed, name
+
+
+@pytest.mark.parametrize("package", ALLOWED)
+def test_nothing_imports_in_a_circle(package):
+    for marker in (ROOT / package).rglob("__init__.py"):
+        graphlib.TopologicalSorter(imports_within(marker.parent)).prepare()
