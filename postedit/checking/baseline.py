@@ -6,7 +6,7 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ from postedit.checking.findings import Finding
 
 DEFAULT_NAME = "postedit-baseline.jsonl"
 # Release 0.3 wrote no messages, and wrote this for a string that was marked correct under all of its rules.
-ANY_RULE = "*"
+_ANY_RULE = "*"
 _RULES_OF_0_3 = (
     *("placeholder", "number", "address", "plural", "whitespace", "length", "untranslated", "language"),
     *("glossary", "meaning", "consistency", "empty", "fuzzy"),
@@ -41,9 +41,6 @@ class Entry(NamedTuple):
     hash: str
 
 
-Accepted = Entry
-
-
 def lasting(rule: str, message: str) -> str:
     """Returns a message without what changes while the fault stays: a probability, or another line."""
     if rule == "meaning":
@@ -56,27 +53,20 @@ class Baseline:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._name_of = functools.cache(self.name_of)
+        self._name_of = functools.cache(self._relative)
         # What identifies the file's content, and each entry with its reason.
-        self._known: tuple[object, dict[Entry, str]] = (None, {})
-        self._entries()
+        self._known = _stamp(path), _read(path)
 
     @property
     def entries(self) -> Mapping[Entry, str]:
-        return self._entries()
-
-    def _entries(self) -> Mapping[Entry, str]:
         """Returns each entry with its reason, which may be empty."""
         stamp = _stamp(self.path)
         if stamp != self._known[0]:
             self._known = stamp, _read(self.path)
         return self._known[1]
 
-    def accepts(self, finding: Finding | Path, segment: Segment | None = None, rule: str = "") -> bool:
-        if isinstance(finding, Path):
-            assert segment
-            finding = Finding(finding, segment, rule, "")
-        entries = self._entries()
+    def accepts(self, finding: Finding) -> bool:
+        entries = self.entries
         return bool(entries) and any(one in entries for one in _covering(self._entry(finding)))
 
     def accept(self, findings: Iterable[Finding], reason: str = "") -> int:
@@ -125,7 +115,7 @@ class Baseline:
                 del entries[entry]
                 if entry.hash not in hashes(entry.file):
                     continue
-                if entry.rule == ANY_RULE:
+                if entry.rule == _ANY_RULE:
                     unjudged = (rule for rule in _RULES_OF_0_3 if rule in idle)
                     entries.update({entry._replace(rule=rule): before[entry] for rule in unjudged})
                 elif entry not in replaced and _depends_on_the_run(entry.rule):
@@ -135,17 +125,8 @@ class Baseline:
                 if reasons or not is_note:
                     entries[entry] = reasons[0] if reasons else reason
 
-    def name_of(self, file: Path) -> str:
+    def _relative(self, file: Path) -> str:
         return Path(os.path.relpath(file.resolve(), self.path.resolve().parent)).as_posix()
-
-    def entry(self, file: Path, segment: Segment, rule: str) -> Entry:
-        return Entry(self._name_of(file), segment.id[:_MOST_OF_AN_ID], rule, "", _hash(segment))
-
-    def update(self, is_outdated: Callable[[Entry], bool], new: Iterable[Entry]) -> None:
-        with self._changing() as entries:
-            for entry in list(filter(is_outdated, entries)):
-                del entries[entry]
-            entries.update(dict.fromkeys(new, ""))
 
     def _entry(self, finding: Finding) -> Entry:
         name, segment = self._name_of(finding.path), finding.segment
@@ -168,7 +149,7 @@ def _covering(entry: Entry) -> list[Entry]:
     of_its_rule = entry._replace(message="")
     if entry.rule not in _RULES_OF_0_3:
         return [entry]
-    return [entry, of_its_rule, of_its_rule._replace(rule=ANY_RULE)]
+    return [entry, of_its_rule, of_its_rule._replace(rule=_ANY_RULE)]
 
 
 def _depends_on_the_run(rule: str) -> bool:

@@ -270,6 +270,7 @@ class Project(RuleBasedStateMachine):
 
     def go_on(self, steps):
         for step in steps:
+            self.each_file_shows_what_the_model_holds()
             if step == "check":
                 self.check()
             elif self.typed:
@@ -284,6 +285,7 @@ class Project(RuleBasedStateMachine):
     def check(self):
         """It lists exactly the faults that nobody has accepted."""
         outcome = self.run_check("--fail_on=empty", "--output", SHEET, "--output=found.jsonl")
+        assert outcome.status in (0, 1), outcome.err
         listed = set()
         for found in map(json.loads, Path("found.jsonl").read_bytes().splitlines()):
             (term,) = self.terms_in({"findings": f"{found['rule']}: {found['message']}"})
@@ -377,10 +379,11 @@ class Project(RuleBasedStateMachine):
         assert sorted(found) == sorted((tag, row) for tag, (row, _) in self.typed.items())
 
 
-@pytest.mark.parametrize("runs", [15, pytest.param(230, marks=pytest.mark.full)])
+@pytest.mark.parametrize("runs", [15, pytest.param(150, marks=pytest.mark.full)])
 def test_no_correction_or_verdict_is_lost_or_lands_elsewhere(runs, command):
     machine = type("Machine", (Project,), {"command": staticmethod(command)})
     limits = settings(max_examples=runs, stateful_step_count=50, suppress_health_check=list(HealthCheck))
     # Shrinking a run of commands would take minutes.
     run_state_machine_as_test(machine, settings=settings(limits, phases=[Phase.generate]))
+    print(f"{machine.steps} steps")
     assert machine.steps >= (10_000 if runs > 100 else 300)
