@@ -97,7 +97,8 @@ class Background:
         following.run()
         jobs = [ranking, Job(session, "Scoring", Scoring(session).step)]
         threading.Thread(target=self._run_models, args=[jobs], daemon=True).start()
-        while not self._stopping.wait(_LOOK_AGAIN):
+        comparing = Job(session, "Comparing the files", session.files.compare)
+        while not self._stopping.wait(0 if comparing.run() else _LOOK_AGAIN):
             if following.run():
                 session.changed.set()
 

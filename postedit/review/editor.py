@@ -96,6 +96,8 @@ class Editor:
             if row["state"] in ("edited", "conflict", "correct"):
                 _refuse_outdated(row, revision)
                 history.take(strings, row, _before(row), withdraw=_vouched(row))
+            elif row["revision"] == revision:
+                raise UserError("There is nothing to drop any more. Look at the string again.")
             return self._answer(strings, sentence)
 
     def undo(self, step: Number) -> dict[str, Any]:

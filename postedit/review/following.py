@@ -3,10 +3,9 @@
 import collections
 import contextlib
 import dataclasses
-import functools
 import json
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -41,6 +40,14 @@ class _File:
     numbers: list[int] = dataclasses.field(default_factory=list)
 
     @property
+    def languages(self) -> set[str]:
+        return {segment.details.language for segment in self.catalogue.segments} if self.catalogue else set()
+
+    def of_language(self, language: str) -> dict[int, Segment]:
+        pairs = zip(self.numbers, self.catalogue.segments if self.catalogue else (), strict=True)
+        return {number: segment for number, segment in pairs if segment.details.language == language}
+
+    @property
     def has_changed(self) -> bool:
         return reading.stamp(self.inputs) != self.stamp
 
@@ -60,6 +67,8 @@ class Follower:
         self._baseline = Acceptance(home, project.baseline)
         self._has_news = True
         self._stranded: set[int] = set()
+        self._uncompared: set[str] = set()
+        self._missing: set[str] = set()
         with self.strings() as strings:
             strings.forget_judgements()
             for name in set(queries.listed_values(strings.database, "file")) - self._files.keys():
@@ -68,8 +77,10 @@ class Follower:
     def follow(self) -> bool:
         """Takes in whatever has changed, and returns whether anything had."""
         changed = [name for name, file in self._files.items() if file.has_changed]
-        if any(self._files[name].stamp and not self._files[name].path.exists() for name in changed):
+        missing = {name for name, file in self._files.items() if not file.path.exists()}
+        if missing - self._missing:
             changed += self._new_files()
+        self._missing = missing
         if changed:
             self._follow_renaming(changed)
         for name in changed:
@@ -77,8 +88,6 @@ class Follower:
         self._follow_baseline()
         has_news, self._has_news = self._has_news, False
         self._place_edits(has_news)
-        if has_news:
-            self._follow_project()
         return has_news
 
     def refresh(self, name: str, always: bool = False) -> None:
@@ -86,6 +95,9 @@ class Follower:
         if not (file := self._files.get(name)) or not (always or file.has_changed):
             return
         with self._turn:
+            if name not in self._files:
+                return
+            self._uncompared |= file.languages
             inputs = [file.path]
             stamp = reading.stamp(inputs)
             try:
@@ -101,7 +113,30 @@ class Follower:
                 with self.strings() as strings:
                     strings.unlist(name)
             file.inputs, file.stamp = inputs, stamp
+            self._uncompared |= file.languages
             self._has_news = True
+
+    def compare(self) -> bool:
+        """Runs the rules that compare strings of several files, for one language that needs it."""
+        with self._turn:
+            if not self._uncompared:
+                return False
+            language = min(self._uncompared)
+            self._uncompared.remove(language)
+            own = {name: file.of_language(language) for name, file in self._files.items()}
+        catalogues = [
+            Catalogue(self._files[name].path, list(own[name].values())) for name in own if own[name]
+        ]
+        found = collections.defaultdict(list)
+        for finding in self._project.rules.project_findings(catalogues):
+            found[finding.path].append(finding)
+        with self._turn:
+            if language in self._uncompared:
+                return True
+            for name, segments in own.items():
+                faults = _by_string(found[self._files[name].path])
+                self._keep_project_faults({n: faults.get(_texts(one), []) for n, one in segments.items()})
+        return True
 
     @contextlib.contextmanager
     def strings(self) -> Iterator[Strings]:
@@ -170,50 +205,23 @@ class Follower:
             rows = {name: queries.of_file(strings.database, name) for name in gone}
             for name, new_name in successors.renamed_files(rows, contents).items():
                 strings.rename(name, new_name)
-                if name in self._files:
-                    self._files[name].told = {}
+                self._files = {own: file for own, file in self._files.items() if own != name}
+                self._problems.pop(name, None)
 
     def _place_edits(self, has_news: bool) -> None:
-        """Shows each edit whose string is gone beside the string that took its place, if one did."""
         with self._turn, self.strings() as strings:
             stranded = [row for row in queries.edits(strings.database) if not row["listed"]]
-            neighbours = functools.cache(functools.partial(queries.of_file, strings.database))
-            for row in stranded:
-                if not has_news and row["id"] in self._stranded:
-                    continue
-                found = strings[row["home"]]
-                if not found["listed"] and self._store.file(row["file"]).exists():
-                    found = successors.successor(row, neighbours(row["file"])) or found
-                elif not found["listed"] and len(namesakes := queries.namesakes(strings.database, row)) == 1:
-                    found = namesakes[0]
-                found = strings[found["id"]]
-                if found["listed"] and (found["state"] == "open" or not found["decision"]):
-                    strings.hand_over(row["id"], found["id"])
+            untried = [row for row in stranded if has_news or row["id"] not in self._stranded]
+            successors.hand_over(strings, self._store, untried)
             self._stranded = {row["id"] for row in stranded}
 
-    def _follow_project(self) -> None:
-        """Some rules compare a string with those of every file."""
-        read = {name: file.catalogue for name, file in self._files.items() if file.catalogue}
-        found = collections.defaultdict(list)
-        for finding in self._project.rules.project_findings(list(read.values())):
-            found[finding.path].append(finding)
-        for name, catalogue in read.items():
-            faults = _by_string(found[catalogue.path])
-            with self._turn:
-                if self._files[name].catalogue is catalogue:
-                    self._keep_project_faults(
-                        name, [faults.get(_texts(one), []) for one in catalogue.segments]
-                    )
-
-    def _keep_project_faults(self, name: str, faults: Sequence[list[Fault]]) -> None:
-        with self.strings() as strings:
-            known = queries.project_faults(strings.database, name)
-        pairs = zip(self._files[name].numbers, faults, strict=True)
-        changed = [(number, own) for number, own in pairs if json.loads(known[number]) != own]
-        for part in _in_parts(changed):
+    def _keep_project_faults(self, faults: Mapping[int, list[Fault]]) -> None:
+        for part in _in_parts(list(faults)):
             with self.strings() as strings:
-                for number, own in part:
-                    strings.set_project_faults(number, own)
+                known = queries.project_faults(strings.database, part)
+                for number in part:
+                    if json.loads(known[number]) != faults[number]:
+                        strings.set_project_faults(number, faults[number])
 
 
 def _texts(segment: Segment) -> _Texts:

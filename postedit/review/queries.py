@@ -1,5 +1,6 @@
 """The questions that the editor's side asks about the strings. Nothing here changes them."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from postedit.review.inputs import PAGE
@@ -77,9 +78,9 @@ def with_faults(database: Database) -> list[Row]:
     return database.execute(query).fetchall()
 
 
-def project_faults(database: Database, file: str) -> dict[int, str]:
-    query = "SELECT id, project_faults FROM sentences WHERE listed AND file = ?"
-    return dict(map(tuple, database.execute(query, [file])))
+def project_faults(database: Database, numbers: Sequence[int]) -> dict[int, str]:
+    query = f"SELECT id, project_faults FROM sentences WHERE id IN ({', '.join('?' * len(numbers))})"
+    return dict(map(tuple, database.execute(query, numbers)))
 
 
 def of_file(database: Database, file: str) -> list[Row]:

@@ -1,12 +1,15 @@
 """Finds what took the place of a file or a string that is gone."""
 
 import collections
+import functools
 from collections.abc import Callable, Collection, Mapping, Sequence
 
 from rapidfuzz import fuzz, process
 
 from corpora.segments import Segment
-from postedit.review.store import Row
+from postedit.review import queries
+from postedit.review.store import Row, Store
+from postedit.review.strings import Strings
 
 # In percent. Below it, two sources are taken for different strings.
 _SIMILAR = 75
@@ -32,7 +35,23 @@ def renamed_files(gone: Mapping[str, Sequence[Row]], new: Mapping[str, Sequence[
     return {name: found[0] for name, found in matches.items() if len(found) == 1 and claims[found[0]] == 1}
 
 
-def successor(gone: Row, neighbours: Collection[Row]) -> Row | None:
+def hand_over(strings: Strings, home: Store, stranded: Sequence[Row]) -> None:
+    """Moves each edit whose string is gone back to its own string, or to one that took its place."""
+    neighbours = functools.cache(functools.partial(queries.of_file, strings.database))
+    for row in stranded:
+        if strings[row["home"]]["listed"]:
+            found = [strings[row["home"]]]
+        elif home.file(row["file"]).exists():
+            found = _successors(row, neighbours(row["file"]))
+        else:
+            found = queries.namesakes(strings.database, row)
+        if len(found) == 1:
+            successor = strings[found[0]["id"]]
+            if successor["state"] == "open" or not successor["decision"]:
+                strings.hand_over(row["id"], successor["id"])
+
+
+def _successors(gone: Row, neighbours: Collection[Row]) -> list[Row]:
     """Guesses which string of the same file to show an edit beside. Only the editor can confirm that.
 
     A PO file's ids hold the source, so there a changed source makes a string with a new id.
@@ -56,5 +75,5 @@ def successor(gone: Row, neighbours: Collection[Row]) -> Row | None:
     )
     for search in searches:
         if len(found := search()) == 1:
-            return found[0]
-    return None
+            return found
+    return []

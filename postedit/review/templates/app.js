@@ -98,6 +98,7 @@ export function keys(actions) {
       const continuesWord = event.timeStamp < typingUntil || waiting.some((other) => other !== name);
       if (continuesWord || (!action && name !== " ")) return takeAsText(event);
     }
+    if (name === "Tab") runWaiting();
     if (!action) return;
     event.preventDefault();
     if (event.repeat && !action.isHarmless) return;

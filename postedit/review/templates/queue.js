@@ -96,11 +96,7 @@ function bindKeys() {
     const version = list.row(list.chosen)?.suggestions[digit - 1];
     if (version) commands.edit(list.chosen, { version });
   }
-  byId("tools").append(
-    button("Undo", undo, "u"),
-    button("Redo", redo, "y"),
-    button("Sort again", listAgain, "r"),
-  );
+  byId("tools").append(button("Undo", undo, "u"), button("Redo", redo, "y"), button("Sort", listAgain, "r"));
   keys({
     ...moves((step) => commands.choose(list.beside(step))),
     ...digits(startFrom),

@@ -38,7 +38,8 @@ function headOf(row) {
   const name = [row.place, row.language, row.unit].filter(Boolean).join(" · ");
   const place = Object.assign(element("p", "name faint", name), { title: name });
   const state = element("span", "state", STATES[row.state] ?? "");
-  if (row.probability === null) return [place, state];
+  // The probability is that of the file's text, which an edit has replaced.
+  if (row.probability === null || row.state === "edited") return [place, state];
   const isWrong = row.findings.some((one) => one.rule === "meaning");
   return [
     place,

@@ -63,7 +63,7 @@ class App:
             time.sleep(0.1)
 
 
-CLIENT = httpx.Client(trust_env=False, timeout=120)
+CLIENT = httpx.Client(trust_env=False, timeout=120, limits=httpx.Limits(max_keepalive_connections=0))
 
 
 @pytest.fixture

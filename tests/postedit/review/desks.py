@@ -26,7 +26,7 @@ class Desk:
         self.words = words or self.words
         values = flags.FlagValues()
         settings.define(values)
-        paths = values(["review", "--model=none", *map(str, self.words)])[1:]
+        paths = values(["review", "--model=none", "--skip_check=spelling", *map(str, self.words)])[1:]
         project, store = settings.project(values, paths), Store(location.default())
         # No power is cut here, and waiting for the disk would take most of the time.
         store._database.execute("PRAGMA synchronous = OFF")
@@ -42,6 +42,8 @@ class Desk:
 
     def follow(self):
         self.session.files.follow()
+        while self.session.files.compare():
+            pass
         return self
 
     def ask(self, action, **values):

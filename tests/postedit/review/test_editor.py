@@ -103,6 +103,16 @@ def test_what_a_colleague_accepts_leaves_the_queue_and_is_no_label(desk, catalog
     assert read_corpus(STORE).segments[0].post_edit is None
 
 
+def test_a_note_that_compares_two_files_follows_both(desk, catalogue):
+    desk.start(
+        catalogue(("Delete the file", "Datei löschen")),
+        catalogue(("Delete the file", "Akte tilgen"), name="de-x.po"),
+    )
+    assert [one["rule"] for row in desk.rows() for one in row["findings"]] == ["consistency"]
+    catalogue(("Delete the file", "Akte tilgen"))
+    assert not any(row["findings"] for row in desk.follow().rows())
+
+
 def test_a_broken_baseline_is_reported_and_keeps_no_edit_from_being_saved(desk, catalogue):
     desk.start(catalogue(("Page 3", "Seite 4")))
     BASELINE.write_text("<<<<<<< HEAD\n")
@@ -208,6 +218,13 @@ def test_a_text_typed_while_the_file_changed_is_kept_as_a_conflict(edited):
     row = edited.row("Quit")
     put("locales/de.json", save="Akte retten", quit="Schluss", help="Hilfe")
     assert edited.follow().save(row, "Verlassen")["state"] == "conflict"
+
+
+def test_an_edit_that_another_tab_has_written_is_not_called_dropped(edited):
+    row = edited.row("Save the file")
+    edited.write()
+    with pytest.raises(UserError, match="nothing to drop"):
+        edited.drop(row)
 
 
 def test_an_edit_that_was_not_shown_is_not_written(edited):
