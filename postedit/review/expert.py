@@ -45,7 +45,8 @@ class Expert:
             versions = store.versions(database, sentence)
             given = _for_all_copies(versions, ranks)
             latest = stored_ranks.latest(database, sentence)
-            is_in_force = all(version["rank"] == given.get(version["id"]) for version in versions)
+            rivals = standings.candidates(versions)
+            is_in_force = all(rival.rank == given.get(rival.first["id"]) for rival in rivals)
             if latest and latest["expert"] == self._name:
                 if is_in_force:
                     return

@@ -231,6 +231,14 @@ def test_an_expert_replaces_another_only_after_seeing_their_ranks(crowd):
     assert crowd.rows("SELECT expert FROM rankings") == [("e1",), ("e2",)]
 
 
+def test_experts_who_agree_are_in_no_conflict_though_a_copy_came_between(crowd):
+    crowd.send("w1", "Öffnen")
+    stale = crowd.rank("e1", {"Öffnen": 1, "Offen": 2})
+    crowd.send("w2", "Öffnen")
+    crowd.rank("e2", {"Öffnen": 1, "Offen": 3}, stale)
+    assert crowd.rows("SELECT expert FROM rankings") == [("e1",), ("e2",)]
+
+
 def test_an_expert_corrects_ranks_and_a_tables_own_are_kept(unstarted, write):
     crowd = unstarted.start(write("t.csv", "sentence_id,source,text,rank\n1,Open,Offen,1\n1,Open,Öffnen,2\n"))
     crowd.invite("e1", "expert")

@@ -92,7 +92,7 @@ class Machine(RuleBasedStateMachine):
         self.rankings = {source: [] for source in SENTENCES}
         # The sentences that experts have open, each with the number of rankings that it had then.
         self.pages = []
-        self.steps_since_upset = 0
+        self.steps_of_work = 0
 
     def teardown(self):
         self.crowd.stop()
@@ -100,8 +100,8 @@ class Machine(RuleBasedStateMachine):
         shutil.rmtree(self.crowd.folder)
 
     def is_calm(self):
-        """Restarts and the editor's changes must leave most steps to the work itself."""
-        return self.steps_since_upset > 5
+        """Restarts and what the editor does must leave most steps to the work itself."""
+        return self.steps_of_work > 5
 
     def speaks(self, name, source):
         return not self.languages[name] or SENTENCES[source][0] in self.languages[name]
@@ -250,7 +250,7 @@ class Machine(RuleBasedStateMachine):
     @precondition(is_calm)
     @rule(name=anyone, change=st.sampled_from(["invite", "renew", "withdraw"]))
     def change_a_link(self, name, change):
-        self.steps_since_upset = 0
+        self.steps_of_work = 0
         if change == "invite":
             self.crowd.refusal("editor", "invite", name=name, role="worker")
         else:
@@ -268,18 +268,20 @@ class Machine(RuleBasedStateMachine):
     @precondition(is_calm)
     @rule(name=anyone, languages=st.sampled_from([(), ("de",), ("fr",), ("de", "fr")]))
     def give_languages(self, name, languages):
-        self.steps_since_upset = 0
+        self.steps_of_work = 0
         self.crowd.ask("editor", "set_languages", name=name, languages=languages)
         self.languages[name] = languages
 
     @precondition(is_calm)
     @rule()
     def restart(self):
-        self.steps_since_upset = 0
+        self.steps_of_work = 0
         self.crowd.start()
 
+    @precondition(is_calm)
     @rule()
     def look_at_the_winners(self):
+        self.steps_of_work = 0
         winners = {plain(row["source"]): row["versions"] for row in self.crowd.ask("editor", "winners")}
         for source, versions in self.versions.items():
             ranks = self.in_force(source)[1]
@@ -291,7 +293,7 @@ class Machine(RuleBasedStateMachine):
     @invariant()
     def the_store_holds_what_was_called_saved_and_no_more(self):
         Machine.steps += 1
-        self.steps_since_upset += 1
+        self.steps_of_work += 1
         rows = self.crowd.rows("SELECT source, text, worker, seconds, peer_rating, rank FROM trails")
         for source, versions in self.versions.items():
             own = [row[1:] for row in rows if row[0] == source]
