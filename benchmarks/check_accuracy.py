@@ -21,7 +21,9 @@ from benchmarks import catalogues
 from benchmarks.common import print_table
 from configs.reading import PLAIN
 from corpora import checks, localisation
+from corpora.checks.rule import Level
 from postedit.checking.checker import check
+from postedit.checking.findings import CHECKED
 from postedit.checking.rules import Rules
 
 MUTATIONS = 6_000
@@ -30,6 +32,7 @@ POFILTER_TESTS = (
     *("printf", "pythonbraceformat", "variables", "xmltags", "numbers", "urls", "emails", "nplurals"),
     *("startwhitespace", "endwhitespace", "unchanged"),
 )
+_NOTES = [rule.name for rule in checks.RULES.values() if rule.level is Level.NOTE]
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z]|\{\w*\}")
 
 
@@ -105,9 +108,9 @@ def main(findings: str = "") -> None:
         print_table("Mutated entries", ["msgfmt -c", "reported", "not reported"], rows)
         rows, lines = [], []
         for project, paths in files.items():
-            result = check(paths, PLAIN, Rules(skipped=["consistency"]), None)
+            result = check(paths, PLAIN, Rules(skipped=_NOTES), None)
             found = [finding for finding in result.findings if not finding.is_note]
-            strings = sum(own["strings"] - own["empty"] - own["fuzzy"] for own in result.counts.values())
+            strings = sum(count for (_, state), count in result.counts.items() if state == CHECKED)
             flagged = len({(finding.path, finding.segment.id) for finding in found})
             rows.append(
                 [project, strings, flagged, pofilter_alarms(folder / project, folder / f"{project}.out")]

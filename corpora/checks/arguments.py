@@ -11,6 +11,7 @@ from corpora.syntaxes import damage
 from corpora.syntaxes.grammar import INTEGER, Code, Role, blanked
 from corpora.syntaxes.reader import Reader
 
+_WORD = re.compile(r"\w+")
 _COUNT_NAME = re.compile(r"(?i)\b(?:n|num|nb|quantity|total|amount|size)\b|count|number|(?:^|_)num|num_")
 
 
@@ -81,7 +82,7 @@ def _needed(segment: Segment, plural: Plural, reader: Reader, general: list[Code
         optional = _counts(plural, reader, own, general)
     elif _is_for_0_and_1(plural, segment.details.language):
         # It may follow a source whose singular has no count.
-        singular = plural.others.replace(plural.general, "", 1).strip()
+        singular = _singular(plural)
         own = _arguments(reader.codes_or_guess(singular)) if singular else general
         optional = _counts(plural, reader, own, general) - _keys(own)
     else:
@@ -111,8 +112,21 @@ def _counts(plural: Plural, reader: Reader, own: Sequence[Code], general: Sequen
         {key for key in keys if _COUNT_NAME.search(key)},
         {code.key for code in general if code.kind.startswith(INTEGER) or code.text == "%arg"},
         keys if len(keys) == 1 else set(),
+        _before_an_inflected_word(plural, general),
     )
     return next((found for found in signs if found), set())
+
+
+def _before_an_inflected_word(plural: Plural, general: Sequence[Code]) -> set[str]:
+    """Finds the second `%s` of "%s with %s errors", beside a singular "%s with %s error"."""
+    singular = set(_WORD.findall(_singular(plural)))
+    following = ((code.key, _WORD.match(plural.general, code.end + 1)) for code in general)
+    return {key for key, word in following if word and singular and word[0] not in singular}
+
+
+def _singular(plural: Plural) -> str:
+    """Returns the text of the source's forms other than the general one."""
+    return plural.others.replace(plural.general, "", 1).strip()
 
 
 def _beyond_wildcards(

@@ -79,4 +79,4 @@ def _stray_braces(segment: Segment, reader: Reader, codes: list[Code]) -> Iterat
 
 def _braces_outside(codes: list[Code], text: str) -> list[str]:
     rest = blanked(text, [(code.start, code.end) for code in codes], " ")
-    return re.findall("[{}]", re.sub(r"'[{}]+'|\{\{|\}\}", "", rest))
+    return re.findall("[{}]", re.sub("'[{}]+'", "", rest))

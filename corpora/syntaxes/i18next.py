@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from corpora.syntaxes.grammar import Code, Grammar, Role, code_at
 
 _VALUE = re.compile(r"\{\{-?(?P<name>[^,}\n]{1,200}+)(?P<formats>,[^}\n]{0,200}+)?\}\}")
-_NESTING = re.compile(r"\$t\((?P<key>[^(),]{1,200}+)(?P<options>,[^()]{0,400}+)?\)")
+_NESTING = re.compile(r"\$t\((?P<key>[^(),]{0,200}+)(?P<options>,[^()]{0,400}+)?\)")
 _FORMAT = re.compile(r",\s*([^,(\s]+)(?:\([^()]*\))?")
 _BUILT_IN = {"number", "currency", "datetime", "relativetime", "list"}
 

@@ -4,7 +4,7 @@ import itertools
 import string
 from collections.abc import Iterator
 
-from corpora.syntaxes.grammar import Broken, Code, Grammar
+from corpora.syntaxes.grammar import Broken, Code, Grammar, Role
 
 
 def _codes(text: str, _source: str) -> list[Code]:
@@ -22,6 +22,8 @@ def _fields(text: str) -> Iterator[Code]:
     for literal, name, spec, conversion in string.Formatter().parse(text):
         # A literal brace is written twice.
         at += len(literal) + literal.count("{") + literal.count("}")
+        if literal.endswith(("{", "}")):
+            yield Code(text[at - 2 : at], at - 2, role=Role.SYNTAX)
         if name is None:
             continue
         kind = (f"!{conversion}" if conversion else "") + (f":{spec}" if spec else "")

@@ -63,6 +63,8 @@ def messages(formats, source, translation, language="de", form=None):
         ("i18next", "{{count}} days", "{{cuont}} Tage", "{{count}} was changed to {{cuont}}"),
         ("i18next", "Hi {{name}}", "Hallo {name}}", "{{name}} is broken: {name}}"),
         ("i18next", "Hi {{name}}", "Hallo {{name}}}", "} belongs to no placeholder"),
+        ("i18next", "Hi {{name}}", "Hallo {{name}}{{", "{ belongs to no placeholder"),
+        ("i18next", "Hi", "Hallo $t()", "$t() was added"),
         ("i18next", "{{d, datetime}}", "{{d, Datum}}", "{{d, Datum}} has a format"),
         ("vue", "Write to a{'@'}b.org", "Schreib an a@b.org", "@ starts a link"),
         ("vue", "Welcome to @:app", "Willkommen bei @:Anwendung", "@:app was changed to @:Anwendung"),
@@ -120,6 +122,7 @@ def test_one_fault_is_one_finding(formats, source, translation, start):
         ("icu", "Open '{name}'", "„{name}“ öffnen"),
         ("icu", "Use '{' here", "Nimm '{' hier"),
         ("icu", "{t, time, ::h:mm z}", "{t, time, ::H:mm z}"),
+        ("python-brace", "Hi {a}", "{{ Hallo {a}"),
         ("flutter", "Album of {owner}", "Album d'{owner}"),
         ("i18next", "Hi {{name}}", "Hallo {{- name }}"),
         ("vue", "one task | {n} tasks", "{count}件"),
@@ -170,6 +173,15 @@ def test_french_one_may_follow_a_source_that_has_no_count(singular, expected):
     general = "%2$s sent %1$d letters"
     form = Plural("one", False, general, f"{singular} {general}")
     assert messages("android unnumbered", general, "%2$s a envoyé une lettre", "fr", form) == expected
+
+
+@pytest.mark.parametrize(
+    ("translation", "expected"), [("In %1$s mit einem Fehler", []), ("Mit %2$s Fehler", ["%1$s is missing"])]
+)
+def test_the_count_is_the_argument_whose_noun_changes(translation, expected):
+    singular, general = "Done in %1$s with %2$s error", "Done in %1$s with %2$s errors"
+    form = Plural("one", True, general, f"{singular} {general}")
+    assert messages("android unnumbered", singular, translation, form=form) == expected
 
 
 def test_a_form_may_show_the_count_that_its_platform_gives():

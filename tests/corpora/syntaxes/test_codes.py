@@ -44,7 +44,7 @@ PIECES = [
         ("icu", "{n} and {broken", ["{n}"]),
         ("vue", "@:app | {n}{'@'}", ["@:app", "|", "{n}", "{'@'}"]),
         ("laravel", "Hi :name, at 10:30", [":name"]),
-        ("python-brace", "{{a}} {b!r:>5} {}", ["{b!r:>5}", "{}"]),
+        ("python-brace", "{{a}} {b!r:>5} {}", ["{{", "}}", "{b!r:>5}", "{}"]),
         (r"pattern:__\w+__", "Hi __name__", ["__name__"]),
     ],
 )
