@@ -26,7 +26,7 @@ def pairing(path: Path, reading: Reading) -> Pairing | None:
     head = _head(reading.file_for(path))
     names = [first + wrapped for first, wrapped in _MSGID.findall(head) if first or wrapped]
     # Most files need no search for a source. Lingui mixes keys with texts in any share.
-    if _share(_KEY, names) <= 0.5 and "lingui" not in head:
+    if _share(_KEY, names) < 0.5 and "lingui" not in head:
         return None
     found = naming.pairing(path, reading, naming.usual_places)
     if found.sources or found.is_source:
