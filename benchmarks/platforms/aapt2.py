@@ -20,7 +20,13 @@ _RESOURCE = re.compile(r"(?m)^    resource 0x\w+ (\S+)\n((?:      .*\n)*)")
 def build(files: Sequence[Path], scratch: Path) -> str:
     """Returns the errors, if there are any, and leaves the app in `scratch`."""
     (scratch / "manifest.xml").write_text('<manifest package="example.app"/>', "utf-8")
-    options = ["-I", FRAMEWORK, "--manifest", scratch / "manifest.xml", "--no-resource-removal"]
+    options: list[str | Path] = [
+        "-I",
+        FRAMEWORK,
+        "--manifest",
+        scratch / "manifest.xml",
+        "--no-resource-removal",
+    ]
     if errors := compilers.errors_of("aapt2", "compile", *files, "-o", scratch):
         return errors
     return compilers.errors_of("aapt2", "link", *options, *scratch.glob("*.flat"), "-o", scratch / "app.apk")
@@ -50,7 +56,7 @@ def _spelled(text: str) -> str:
 
 
 def _run(folder: Path, cases: Sequence[Case]) -> list[Verdict]:
-    verdicts = {}
+    verdicts: dict[str, Verdict] = {}
     for original in folder.glob("res/values-*/strings.xml"):
         with tempfile.TemporaryDirectory() as name:
             scratch = Path(name)

@@ -20,7 +20,7 @@ def errors_of(*command: str | Path) -> str:
 
 def without_refused(path: Path, build: Callable[[], str]) -> dict[str, str]:
     """Takes lines out of a file with one string a line until it builds. Returns each one's key and error."""
-    refused = {}
+    refused: dict[str, str] = {}
     while errors := build():
         lines, before = path.read_bytes().split(b"\n"), len(refused)
         for number, error in re.findall(rf"{re.escape(path.name)}:(\d+):(?!\s*warn)(.*)", errors):

@@ -25,6 +25,7 @@ class Inspection:
         self._document = document
         self._lines: dict[tuple[str | None, str], int] = {}
         self._formula_missed = False
+        self._with_surplus: list[Message] = []
         self._has_earlier_sources = "#|" in document.text
 
     def of_message(self, message: Message) -> Iterator[Flaw]:
@@ -50,20 +51,27 @@ class Inspection:
         if header.lacks_formula and not self._formula_missed:
             self._formula_missed = True
             yield Flaw(header.line, "", "file", "the header has no Plural-Forms, which its plurals need")
-        if header.forms and len(entry.forms) > header.forms:
-            surplus = segments[header.forms]
-            text = f"has {len(entry.forms)} forms, but the header's nplurals is {header.forms}"
-            yield Flaw(surplus.details.line, surplus.id, "file", text)
+        if 0 < header.forms < len(entry.forms):
+            self._with_surplus.append(message)
         if ends := differing_ends(entry.get("msgid"), entry.get("msgid_plural")):
             text = f"only one of msgid and msgid_plural {ends} with a line break, {_STOPS}"
             yield Flaw(entry.line, segments[0].id, "file", text)
 
     def of_the_rest(self) -> Iterator[Flaw]:
-        """msgfmt parses the obsolete entries too."""
         document = self._document
+        if self._with_surplus:
+            entry, _, header = self._with_surplus[0]
+            text = f"nplurals is {header.forms}, but plurals such as {entry.key[:40]!r} have more forms"
+            yield Flaw(header.line, "", "file", text)
         if document.text.startswith("\ufeff"):
             yield Flaw(1, "", "file", f"starts with a byte-order mark, {_STOPS}", sure=False)
-        for block in _OBSOLETE.finditer(document.text) if "#~" in document.text else ():
+        if "#~" in document.text:
+            yield from self._of_obsolete_entries()
+
+    def _of_obsolete_entries(self) -> Iterator[Flaw]:
+        """msgfmt parses them too."""
+        document = self._document
+        for block in _OBSOLETE.finditer(document.text):
             line = document.line(block.start())
             try:
                 entries = list(syntax.entries(_revived(block[0]), "", document.encoding))

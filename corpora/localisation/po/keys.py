@@ -1,6 +1,7 @@
 """PO files whose `msgid` is a key, such as `cart.total`. The source language's catalogue has the texts."""
 
 import functools
+import itertools
 import re
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from corpora.localisation.po.messages import Sources
 # A word of prose has a capital at its start at most, and no sign within it.
 _KEY = re.compile(r"[a-z0-9]+|[A-Z0-9]+|\S*(?:\w[._:/-]+\w|[a-z][A-Z])\S*", re.ASCII)
 _SURE_KEY = re.compile(r"[^\W_]++(?:[._-]++[^\W_]++)++")
-_MSGID = re.compile(r'(?m)^msgid "(.*)"\r?\n(?:msg|"(.*)")')
-_HEAD_BYTES = 1 << 14
+_MSGID = re.compile(r'\nmsgid "(.*)"\r?\n(?:msg|"(.*)")')
+_HEAD_BYTES = 1 << 15
+_NAMES_TRIED = 40
 _LEAST_SURE_KEYS = 5
 _LONGEST_KEY = 200
 
@@ -24,7 +26,8 @@ _LONGEST_KEY = 200
 def pairing(path: Path, reading: Reading) -> Pairing | None:
     """Returns None for a file whose `msgid` is its source."""
     head = _head(reading.file_for(path))
-    names = [first + wrapped for first, wrapped in _MSGID.findall(head) if first or wrapped]
+    starts = itertools.islice(_MSGID.finditer(head), _NAMES_TRIED)
+    names = list(filter(None, (start[1] or start[2] for start in starts)))
     # Most files need no search for a source. Lingui mixes keys with texts in any share.
     if _share(_KEY, names) < 0.5 and "lingui" not in head:
         return None

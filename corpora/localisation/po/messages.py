@@ -12,6 +12,7 @@ from corpora.localisation.po import header, syntax
 from corpora.localisation.po.header import Header
 from corpora.localisation.po.syntax import Entry
 from corpora.segments import Details, Plural, Segment, checked
+from corpora.text import text_fault
 
 Sources = Mapping[str, tuple[str, str]]
 """The singular and the plural text of each entry whose `msgid` is a key."""
@@ -30,10 +31,11 @@ def messages(text: str, name: str, encoding: str, reading: Reading, sources: Sou
     about = header.parse("", 0, name, reading)
     for entry in syntax.entries(text, name, encoding):
         if key := entry.key:
-            place = f"{name}, line {entry.line}"
-            yield Message(
-                entry, [checked(own, place) for own in _segments(entry, key, about, sources)], about
-            )
+            segments = _segments(entry, key, about, sources)
+            for segment in segments:
+                if text_fault(segment.source + segment.translation):
+                    checked(segment, f"{name}, line {entry.line}")
+            yield Message(entry, segments, about)
             continue
         if not about.line:
             about = header.parse(entry.get("msgstr"), entry.line, name, reading)
@@ -44,11 +46,11 @@ def messages(text: str, name: str, encoding: str, reading: Reading, sources: Sou
         yield Message(entry, [], about)
 
 
-def _segments(entry: Entry, key: str, about: Header, sources: Sources) -> Iterator[Segment]:
+def _segments(entry: Entry, key: str, about: Header, sources: Sources) -> list[Segment]:
     notes = [comment[0][2:].strip() for comment in entry.comments if comment[0].startswith("#.")]
     max_length, formats = _declared(entry.flags)
     details = Details(
-        line=0 if entry.is_plural else entry.places["msgstr"][0],
+        line=entry.places[0][0],
         source_language=about.source_language,
         language=about.language,
         note=" ".join(notes),
@@ -59,9 +61,8 @@ def _segments(entry: Entry, key: str, about: Header, sources: Sources) -> Iterat
     )
     singular, general = sources.get(key) or (entry.get("msgid"), entry.get("msgid_plural"))
     if entry.is_plural:
-        yield from _forms(entry, about, singular, general, details)
-    else:
-        yield Segment(key, singular, entry.get("msgstr"), draft=details.fuzzy, details=details)
+        return list(_forms(entry, about, singular, general, details))
+    return [Segment(key, singular, entry.forms[0], draft=details.fuzzy, details=details)]
 
 
 def _forms(entry: Entry, about: Header, singular: str, general: str, details: Details) -> Iterator[Segment]:
@@ -82,7 +83,7 @@ def _forms(entry: Entry, about: Header, singular: str, general: str, details: De
             counts=counts,
             absent=form in absent,
         )
-        line = entry.places[f"msgstr[{min(form, len(written) - 1)}]"][0]
+        line = entry.places[min(form, len(written) - 1)][0]
         source = singular if 1 in counts and len(texts) > 1 else general
         own = details._replace(line=line, plural=plural)
         yield Segment(f"{entry.key}[{form}]", source, translation, draft=details.fuzzy, details=own)

@@ -18,6 +18,16 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+_COMMENT = re.compile(r"#[^\r\n]*(?:\r\n?|\n)?")
+_STRING = re.compile(r'"((?:[^"\\]++|\\.)*+)"')
+_PLAIN_STRING = r'"(?:[^"\\\r\n]++|\\[nt"\\])*+"'
+_PLAIN_STRINGS = rf"{_PLAIN_STRING}(?:\r?\n{_PLAIN_STRING})*+"
+# Nine entries in ten are no plural, and are spelled as gettext writes them. Those are read in one step.
+_PLAIN_ENTRY = re.compile(
+    r"[\r\n]*+(?P<comments>(?:#(?!~)[^\r\n]*+\r?\n)*+)"
+    rf"(?:msgctxt (?P<msgctxt>{_PLAIN_STRINGS})\r?\n)?"
+    rf"msgid (?P<msgid>{_PLAIN_STRINGS})\r?\nmsgstr (?P<msgstr>{_PLAIN_STRINGS})(?=[\r\n]++(?:#|msg[ci]|\Z))"
+)
 _ESCAPE = re.compile(r"((?:\\[0-3][0-7]{2}|\\[0-7]{1,2}|\\x[0-9A-Fa-f]{1,2})+)|\\(\r\n|.)", re.DOTALL)
 _UNKNOWN_ESCAPE = re.compile(r'(?:[^\\]++|\\[ntrabfv"\\0-7\r\n]|\\x[0-9A-Fa-f])*+(\\.)')
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}
@@ -34,8 +44,8 @@ class Entry:
     fields: dict[str, str] = dataclasses.field(default_factory=dict)
     # The text of each `msgstr`.
     forms: list[str] = dataclasses.field(default_factory=list)
-    # For each keyword: its line, and where its strings start and end.
-    places: dict[str, tuple[int, int, int]] = dataclasses.field(default_factory=dict)
+    # For each `msgstr`: its line, and where its strings start and end.
+    places: list[tuple[int, int, int]] = dataclasses.field(default_factory=list)
     # What msgfmt refuses in its spelling, though it can be read: a line and a message each.
     faults: list[tuple[int, str]] = dataclasses.field(default_factory=list)
 
@@ -55,9 +65,41 @@ class Entry:
 
 def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
     """Yields all but the obsolete entries."""
+    done, line = 0, 1
+    while True:
+        if plain := _PLAIN_ENTRY.match(text, done):
+            entry, end = _plain_entry(plain, line, encoding), plain.end()
+        elif found := _any_entry(text, done, line, name, encoding):
+            entry, end = found
+        else:
+            return
+        yield entry
+        done, line = end, line + text.count("\n", done, end)
+
+
+def _plain_entry(found: re.Match[str], line: int, encoding: str) -> Entry:
+    text, (first, start), (left, right) = found.string, found.span("comments"), found.span("msgstr")
+    entry = Entry()
+    for comment in _COMMENT.finditer(text, first, start) if start > first else ():
+        _add_comment(entry, comment, line)
+    entry.line = line + text.count("\n", found.start(), start)
+    entry.start = start if entry.start < 0 else entry.start
+    for keyword in ("msgctxt", "msgid", "msgstr"):
+        if spelled := found[keyword]:
+            is_simple = "\\" not in spelled and "\n" not in spelled
+            entry.fields[keyword] = (
+                spelled[1:-1] if is_simple else _joined(_STRING.findall(spelled), encoding)
+            )
+    entry.forms.append(entry.fields["msgstr"])
+    entry.places.append((entry.line + text.count("\n", start, left), left, right))
+    return entry
+
+
+def _any_entry(text: str, start: int, first_line: int, name: str, encoding: str) -> tuple[Entry, int] | None:
+    """Returns the next entry, if there is one, and where it ends."""
     entry, keyword, keyword_line = Entry(), "", 0
     strings: list[re.Match[str]] = []
-    for kind, token, line in _tokens(text, name):
+    for kind, token, line in _tokens(text, start, first_line, name):
         if kind == "string":
             if not keyword:
                 raise UserError(f"{name}, line {line}: a string follows no msgid or msgstr. Mend the entry.")
@@ -79,7 +121,7 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
             strings = []
         if ends_entry:
             if keyword != "domain":
-                yield entry
+                return entry, token.start()
             entry, keyword = Entry(), ""
         if kind == "keyword":
             allowed, keyword, keyword_line = _may_follow(keyword), "".join(spelling.split()), line
@@ -94,19 +136,21 @@ def entries(text: str, name: str, encoding: str) -> Iterator[Entry]:
             _add_comment(entry, token, line)
     if keyword.startswith("msgstr") and strings:
         _add_field(entry, keyword, keyword_line, strings, encoding)
-        yield entry
-    elif keyword and keyword != "domain":
+        return entry, len(text)
+    if keyword and keyword != "domain":
         raise UserError(f"{name}, line {entry.line}: the file ends within this entry. Add its msgstr.")
+    return None
 
 
 def _add_field(entry: Entry, keyword: str, line: int, strings: list[re.Match[str]], encoding: str) -> None:
-    text = strings[0]["string"]
-    if len(strings) > 1 or "\\" in text:
-        text = "".join(_unescaped(token["string"], encoding) for token in strings)
-    entry.fields[keyword] = text
-    entry.places[keyword] = (line, strings[0].start(), strings[-1].end("string") + 1)
+    entry.fields[keyword] = _joined([token["string"] for token in strings], encoding)
     if keyword.startswith("msgstr"):
-        entry.forms.append(text)
+        entry.forms.append(entry.fields[keyword])
+        entry.places.append((line, strings[0].start(), strings[-1].end("string") + 1))
+
+
+def _joined(strings: list[str], encoding: str) -> str:
+    return "".join([_unescaped(string, encoding) for string in strings])
 
 
 def _add_comment(entry: Entry, comment: re.Match[str], line: int) -> None:
@@ -119,9 +163,8 @@ def _add_comment(entry: Entry, comment: re.Match[str], line: int) -> None:
         entry.flags += tuple(comment[0][2:].replace(",", " ").split())
 
 
-def _tokens(text: str, name: str) -> Iterator[tuple[str, re.Match[str], int]]:
-    line = 1
-    for token in _TOKEN.finditer(text):
+def _tokens(text: str, start: int, line: int, name: str) -> Iterator[tuple[str, re.Match[str], int]]:
+    for token in _TOKEN.finditer(text, start):
         if (kind := token.lastgroup) == "other":
             is_wide = "\0" in text[:4]
             mend = "Name its encoding with --encoding." if is_wide else "Mend it; msgfmt names the fault."

@@ -44,16 +44,19 @@ def _plural_refusal(message: Message, texts: Sequence[str | None]) -> str:
     entry, segments, header = message
     if not entry.is_plural:
         return ""
-    if header.lacks_formula and (not entry.forms[0] or "fuzzy" in entry.flags):
+    after = [text or segment.translation for segment, text in zip(segments, texts, strict=True)]
+    is_new = not entry.forms[0] or "fuzzy" in entry.flags
+    if is_new and header.lacks_formula:
         return "the file's header has no Plural-Forms, which a translated plural needs"
-    needed = list(zip(segments, texts, strict=True))[: header.forms or None]
-    empty = [str(form) for form, (segment, text) in enumerate(needed) if not (text or segment.translation)]
+    if is_new and header.forms and any(after[header.forms :]):
+        return f"it would have {len(after)} forms, but the header's nplurals is {header.forms}"
+    empty = [str(form) for form, text in enumerate(after[: header.forms or None]) if not text]
     return f"gettext would show nothing for form {', '.join(empty)}; fill every form" if empty else ""
 
 
 def _edits(message: Message, texts: Sequence[str | None], line_end: str) -> Iterator[Edit]:
     entry, _, header = message
-    places = [place for keyword, place in entry.places.items() if keyword.startswith("msgstr")]
+    places = entry.places
     for (_, start, end), text in zip(places, texts, strict=False):
         if text is not None:
             yield start, end, syntax.spelled(text, line_end)

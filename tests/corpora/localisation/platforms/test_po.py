@@ -49,7 +49,7 @@ def compiled(needs, tmp_path):
         (po('#| msgid "c"\n#, fuzzy\nmsgid "a"\nmsgstr "b"'), "the earlier source"),
         (po('msgid "a"\nmsgstr "\\n"'), "is only white space"),
         (po('msgid "a"\nmsgstr "b"').replace('msgid ""', 'msgid "x\\n"'), "is the header"),
-        (po(FILES + forms("%d a", "%d b", "%d c", "%d d")), "has 4 forms"),
+        (po(FILES + forms("%d a", "%d b", "%d c", "%d d")), "nplurals is 3"),
         (po(FILES + forms("%d a", "%d b")), "form 2 is missing"),
         (po(FILES + forms("%d a", "%d b"), formula=""), "no Plural-Forms"),
         (po('msgid "a"\nmsgstr "b"', formula="nplurals=INTEGER; plural=EXPRESSION;"), "no number of forms"),
@@ -63,6 +63,11 @@ def test_what_msgfmt_refuses_is_one_finding(text, finding, put, needs, tmp_path)
     assert finding in found
     needs("msgfmt")
     assert msgfmt.build(file.path, tmp_path)
+
+
+def test_too_many_forms_are_one_fault_of_the_header(put):
+    entry = FILES + forms("%d a", "%d b", "%d c", "%d d")
+    assert len(put("ru.po", po(entry + "\n" + entry.replace("file", "song"))).findings()) == 1
 
 
 def test_a_byte_order_mark_is_a_note(put):
@@ -152,3 +157,13 @@ def test_a_translation_into_english_has_every_rule(put):
     assert [found for found in file.findings() if "untranslated" in found]
     english = "The file could not be opened, because it is no longer there."
     assert put("en_GB.po", po(pairs({english: english}), "en_GB", "")).findings() == []
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_an_entry_reads_alike_however_it_is_spaced(line_end, put):
+    entry = '# Mine\n#. Note\n#, fuzzy\nmsgctxt "c"\nmsgid ""\n"a\\n"\n"\\"b"\nmsgstr "x\\\\"\n"y"\n\n'
+    usual = po(entry + pairs({"Open": "Открыть"})).replace("\n", line_end)
+    first, second = (put("ru.po", text).segments for text in (usual, usual.replace('msgid "', 'msgid  "')))
+    assert first == second
+    assert [own.details for own in first.values()] == [own.details for own in second.values()]
+    assert (first['c|a\n"b'].translation, first["Open"].details.line) == ("x\\y", 15)
