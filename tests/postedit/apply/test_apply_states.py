@@ -379,11 +379,10 @@ class Project(RuleBasedStateMachine):
         assert sorted(found) == sorted((tag, row) for tag, (row, _) in self.typed.items())
 
 
-@pytest.mark.parametrize("runs", [15, pytest.param(150, marks=pytest.mark.full)])
+@pytest.mark.parametrize("runs", [15, pytest.param(205, marks=pytest.mark.full)])
 def test_no_correction_or_verdict_is_lost_or_lands_elsewhere(runs, command):
     machine = type("Machine", (Project,), {"command": staticmethod(command)})
     limits = settings(max_examples=runs, stateful_step_count=50, suppress_health_check=list(HealthCheck))
     # Shrinking a run of commands would take minutes.
     run_state_machine_as_test(machine, settings=settings(limits, phases=[Phase.generate]))
-    print(f"{machine.steps} steps")
     assert machine.steps >= (10_000 if runs > 100 else 300)
