@@ -19,19 +19,23 @@ def load(model: str | Path) -> Any: ...
 def load(model: str | Path, wanted: type[Wanted]) -> Wanted: ...
 def load(model: str | Path, wanted: type[Client] = Client) -> Client:
     """Refuses a model whose client is not the `wanted` one."""
-    runner: Runner
     # TensorFlow is imported only once the model is known to be there.
-    path = None if locations.is_remote(model) else locations.saved_model(model)
-    import_tensorflow_alone()
-    if path is None:
-        from serving.runners.remote import RemoteModel
-
-        runner = RemoteModel(str(model))
-    else:
-        from serving.runners.local import LocalModel
-
-        runner = LocalModel(path)
+    runner = _remote(str(model)) if locations.is_remote(model) else _local(locations.saved_model(model))
     client = KINDS[kind_of(runner)].client(runner)
     if not isinstance(client, wanted):
         raise UserError(f"{model}: is a {client.kind}, and this needs a {wanted.kind}.")
     return client
+
+
+def _remote(url: str) -> Runner:
+    import_tensorflow_alone()
+    from serving.runners.remote import RemoteModel
+
+    return RemoteModel(url)
+
+
+def _local(path: Path) -> Runner:
+    import_tensorflow_alone()
+    from serving.runners.local import LocalModel
+
+    return LocalModel(path)

@@ -49,6 +49,29 @@ def shared_folder(tmp_path_factory, worker_id):
 
 
 @pytest.fixture(scope="session")
+def models_loaded_once(tmp_path_factory):
+    """The shared runs and the presets never change, and loading one takes longer than most tests of it."""
+    from serving import locations, opening
+
+    own = tmp_path_factory.getbasetemp()
+    lasting = [own / "runs", own.parent / "runs", locations.PRESETS, locations.cache_folder()]
+    load, loaded = opening._local, {}
+
+    def load_once(path):
+        if not any(map(path.is_relative_to, lasting)):
+            return load(path)
+        key = path, locations.runs_in_int8(path)
+        if key not in loaded:
+            loaded[key] = load(path)
+            loaded[key].close = lambda: None
+        return loaded[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(opening, "_local", load_once)
+        yield
+
+
+@pytest.fixture(scope="session")
 def crowd_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("crowd") / "crowd.csv"
     write_table(simulate(read_corpus(EXAMPLE), Crowd(ranked_share=1.0, workers=12)), path)
@@ -105,7 +128,7 @@ def tiny_encoder(shared_folder):
 
 
 @pytest.fixture(scope="session")
-def runs(shared_folder, crowd_file, request):
+def runs(shared_folder, crowd_file, models_loaded_once, request):
     """Returns the RUN folder of a name. Whichever process of the suite needs it first trains it."""
     folder = shared_folder / "runs"
     trainers = {

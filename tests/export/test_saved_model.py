@@ -23,7 +23,9 @@ def example(client, number):
 
 
 @pytest.mark.parametrize("name", ["tagger", "paper", "encoder", "ranker", "paper_lstm", "paper_dnn", "crowd"])
-def test_the_export_matches_the_reloaded_keras_model_in_a_fresh_process(name, runs):
+@pytest.mark.usefixtures("replayed_here")
+def test_the_export_matches_the_reloaded_keras_model(name, runs):
+    """tests/installed does so in a fresh process, for every kind."""
     run = locations.folder(name) if name == "crowd" else runs(name)
     live = LiveModel(keras.saving.load_model(run / "model.keras"))
     signatures = validation.validate(run / "export/1", live)

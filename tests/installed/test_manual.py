@@ -67,6 +67,10 @@ def test_the_readme(shell):
     assert "placeholder" in found and "meaning" in found
 
 
+def test_the_page_on_python(shell):
+    assert "predicted_rank" in follow("docs/python.md", shell)["python -"]
+
+
 def test_the_walkthrough(shell):
     printed = follow("docs/walkthrough.md", shell)
     shell.run("postedit apply review.xlsx job.checked.xlf")

@@ -72,5 +72,7 @@ def test_a_model_replaces_those_of_earlier_releases_and_is_rolled_back(
             shell.run(f"python -m export.push {run} --to zoo --force --tolerance 1 --slice_tolerance 1")
         for version, (folder, wanted) in reversed(list(enumerate(expected, start=1))):
             wait_until(lambda version=version: available(rest_port) == [version], f"{version} is not served")
-            assert_same(query(shell, name, folder, f"grpc://127.0.0.1:{port}/m"), wanted)
+            with postedit.load(f"grpc://127.0.0.1:{port}/m") as client:
+                assert_same(ask(client, folder), wanted)
             shell.run("python -m export.rollback zoo", (0,) if version > 1 else (2,))
+        assert_same(query(shell, name, folder, f"grpc://127.0.0.1:{port}/m"), wanted)

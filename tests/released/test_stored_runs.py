@@ -57,6 +57,7 @@ def test_the_documented_imports_are_enough_for_keras(stored):
     subprocess.run([sys.executable, "-c", "\n".join(lines)], check=True)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("version", NAMES)
 def test_a_pretrained_run_can_be_fine_tuned(version, stored, unseen_file, tmp_path):
     """Its backbone is gone, so the RUN is all that there is to start from."""

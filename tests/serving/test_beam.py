@@ -36,6 +36,7 @@ def segments(write):
     return write("good.jsonl", "\ufeff" + "\r\n\n".join(lines) + "\n")
 
 
+@pytest.mark.full
 def test_two_processes_give_the_records_of_tag_and_account_for_bad_rows(
     runs, segments, command, write, on_loopback, tmp_path
 ):

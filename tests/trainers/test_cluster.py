@@ -42,6 +42,7 @@ def test_two_workers_go_on_after_a_kill_and_end_with_equal_weights(on_loopback, 
     assert found["resumed"] and found["written"] == [True, False] and found["dev"]["mcc"] > 0.2
 
 
+@pytest.mark.full
 def test_two_devices_take_the_steps_of_one(runs, crowd_file, tmp_path):
     shared = printed(sys.executable, "-c", TWO_DEVICES, crowd_file, tmp_path / "run")
     alone = json.loads((runs("ranker") / "metrics.json").read_text())
