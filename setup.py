@@ -6,7 +6,7 @@ PACKAGES = ["configs", "corpora", "models", "export", "trainers", "serving", "po
 
 setup(
     name="postedit",
-    version="0.3.0",
+    version="0.4.0",
     description="Find the words of a translation that need editing, and the best of competing versions.",
     long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
     long_description_content_type="text/markdown",
