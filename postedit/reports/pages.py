@@ -15,7 +15,7 @@ from corpora.files import replacing
 from corpora.ranking.ancestry import depth_first
 from corpora.ranking.rules import first_with_same_text
 from corpora.ranking.trails import Sentence
-from corpora.segments import Reviewed, Tagged
+from corpora.segments import Reviewed, Segment, Tagged
 from postedit.reports import marks
 from postedit.reports.texts import changed_text, marked_text
 
@@ -28,22 +28,26 @@ _FIRST_THRESHOLDS = {"error_probability": LIKELY_WRONG, "hter": 0.2}
 
 def write_tags(reviewed: Iterable[Reviewed], name: str, thresholds: Mapping[str, float], path: Path) -> None:
     """The slider is for `error_probability`, unless the records lack it or only HTER has a threshold."""
-    rows: list[dict[str, Any]] = [
-        {
-            "id": marks.short_id(segment),
-            **{field: record[field] for field in ("error_probability", "hter", "checks") if field in record},  # type: ignore[literal-required]
-            **{
-                side: marked_text(getattr(segment, side), _marks(record, side), segment.details.formats)
-                for side in ("source", "translation")
-            },
-        }
-        for segment, record in reviewed
-    ]
+    rows = [_tag_row(segment, record) for segment, record in reviewed]
     finds_errors = bool(rows) and "error_probability" in rows[0]
     by = "error_probability" if finds_errors and set(thresholds) != {"hter"} else "hter"
     rows.sort(key=lambda row: (not row["checks"], -row[by]))
     data = {"rows": rows, "by": by, "thresholds": {by: _FIRST_THRESHOLDS[by], **thresholds}}
     _write("tag", name, data | {"finds_errors": finds_errors}, path)
+
+
+def _tag_row(segment: Segment, record: Tagged) -> dict[str, Any]:
+    formats = segment.details.formats
+    row = {
+        "id": marks.short_id(segment),
+        "hter": record["hter"],
+        "checks": record["checks"],
+        "source": marked_text(segment.source, _marks(record, "source"), formats),
+        "translation": marked_text(segment.translation, _marks(record, "translation"), formats),
+    }
+    if "error_probability" in record:
+        row["error_probability"] = record["error_probability"]
+    return row
 
 
 def write_findings(rows: Sequence[dict[str, Any]], path: Path) -> None:

@@ -20,7 +20,7 @@ class Job:
     """A step that is taken again and again. One that fails is reported, rests, and is tried again."""
 
     def __init__(self, session: Session, name: str, step: Callable[[], bool]) -> None:
-        self._troubles, self._name, self._step = session.troubles, name, step
+        self._session, self._name, self._step = session, name, step
         self._rest, self._rests_until = 0.0, 0.0
 
     def run(self) -> bool:
@@ -32,13 +32,13 @@ class Job:
         except Exception as error:
             is_expected = isinstance(error, UserError | OSError)
             message = f"{self._name} failed, and will be tried again: {error if is_expected else repr(error)}"
-            if self._troubles.get(self._name) != message:
+            if self._session.troubles.get(self._name) != message and not self._session.stopping.is_set():
                 _log.warning("%s", message, exc_info=not is_expected)
-            self._troubles[self._name] = message
+            self._session.troubles[self._name] = message
             self._rest = min(max(2 * self._rest, _PAUSE), _LONGEST_REST)
             self._rests_until = time.monotonic() + self._rest
             return False
-        self._troubles.pop(self._name, None)
+        self._session.troubles.pop(self._name, None)
         self._rest = 0
         return has_worked
 
@@ -80,7 +80,7 @@ class Scoring:
 
 class Background:
     def __init__(self, session: Session) -> None:
-        self._session, self._stopping = session, threading.Event()
+        self._session, self._stopping = session, session.stopping
 
     def start(self) -> None:
         threading.Thread(target=self._follow, daemon=True).start()

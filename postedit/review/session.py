@@ -38,6 +38,7 @@ class Session:
         self.troubles = {line: line for line in skipped}
         # Set when there may be something new for the background work.
         self.changed = threading.Event()
+        self.stopping = threading.Event()
         self.files = Follower(store, project, find_files, self.troubles)
         self._tagging = threading.Lock()
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from corpora.corrections import writing
 from corpora.corrections.records import Result
+from postedit.reports import marks
 from postedit.reports.texts import changed_text, marked_text
 from postedit.review import queries, store
 from postedit.review.inputs import Text
@@ -78,8 +79,10 @@ class Writer:
 
 
 def _shown(row: Row, result: Result) -> dict[str, Any]:
-    details = store.segment_of(row).details
+    segment = store.segment_of(row)
+    details = segment.details
     return {
+        "unit": marks.short_id(segment),
         "source": marked_text(row["source"], formats=details.formats),
         "change": changed_text(row["translation"], row["text"], details.formats),
         "is_fuzzy": details.fuzzy,

@@ -3,7 +3,8 @@
 import pytest
 
 from corpora.segments import Segment
-from postedit.reports import pages
+from postedit.reports import pages, texts
+from postedit.reports.marks import Mark
 
 HOSTILE = '</script><script>document.title="x"</script><img src=x onerror="document.title=1"><!--'
 
@@ -100,3 +101,11 @@ def test_a_ranking_is_a_tree_with_differences_and_a_winner(opened, command, writ
     assert "★ best" in page.text_content(".best") and "empty." in page.text_content(".best")
     page.fill("#search", "absent")
     assert page.text_content("#count") == "0 of 1"
+
+
+def test_the_codes_are_those_of_the_strings_syntax_and_no_mark_cuts_one():
+    assert texts.marked_text("مرحبا :name", formats=frozenset({"laravel"}))["parts"][-1] == {"code": ":name"}
+    marked = texts.marked_text("🙂 %1$s ab", [Mark(3, 4, "bad", 0.5), Mark(5, 6, "bad", 0.5)])
+    assert marked["parts"] == ["🙂 ", {"kind": "bad", "percent": 50, "parts": [{"code": "%1$s"}]}, " ab"]
+    taken_out = texts.changed_text("in %.2f s", "in %.3f s", frozenset({"c"}))["parts"][1]
+    assert taken_out == {"change": "del", "parts": [" ", {"code": "%.2f"}]}

@@ -132,6 +132,8 @@ function bindControls() {
   byId("more").addEventListener("click", () => list.loadMore());
   const loadWhenNear = ([seen]) => seen.isIntersecting && list.loadMore();
   new IntersectionObserver(loadWhenNear, { rootMargin: "600px" }).observe(byId("more"));
+  // Another tab may have taken this one's draft over, and dropped it.
+  addEventListener("pagehide", () => commands.close());
   warnOnLeaving(() => kept.isAtRisk);
 }
 

@@ -17,7 +17,8 @@ function changeOf(row) {
       element("p", "label", "It stays fuzzy until each form of its plural is edited or marked correct."),
     );
   } else if (row.is_fuzzy) right.append(element("p", "faint", "It will no longer be fuzzy."));
-  return element("article", "pair", paragraph(row.source, "source"), right);
+  const left = element("div", "", paragraph(row.source, "source"), element("p", "name faint", row.unit));
+  return element("article", "pair", left, right);
 }
 
 async function showChanges() {
@@ -28,7 +29,7 @@ async function showChanges() {
   byId("tools").replaceChildren(
     count ? button(`Write ${stringCount(count)}`, writeAll, "Enter", "main") : nothing,
   );
-  const conflicts = `A conflict keeps ${stringCount(changes.conflicts)} from being written. Settle it on the page Review.`;
+  const conflicts = `Left out for a conflict, which the page Review shows: ${stringCount(changes.conflicts)}.`;
   byId("notices").replaceChildren(...(changes.conflicts ? [element("p", "label", conflicts)] : []));
   byId("list").replaceChildren(
     ...files.flatMap((file) => [element("h2", "", file.file), ...file.rows.map(changeOf)]),

@@ -105,6 +105,7 @@ def entries(app):
     )
 
 
+@pytest.mark.full
 def test_an_editor_mends_marks_undoes_and_writes(app, tabs, catalogue, write, runs, command, monkeypatch):
     path = catalogue(("Open", HOSTILE), ("Hello {name}", "Hallo"), ("Past 7 days", "Letzte 8 Tage"))
     write("terms.csv", "source,translation\nhello,Hallo\n")
@@ -249,6 +250,7 @@ def test_filters_place_and_draft_last_through_a_reload_a_visit_and_a_restart(app
     assert edits(app) == ["Öffne Seite 60"]
 
 
+@pytest.mark.full
 def test_a_conflict_is_settled_on_the_page_and_written_is_said_only_when_true(app, tab, catalogue):
     tab.edit("Close", "Schließen")
     tab.press("Enter")
@@ -316,6 +318,7 @@ def test_arabic_runs_from_the_right_with_its_codes_from_the_left_on_any_layout(a
     assert edits(app) == ["PDF افتح %1$s الآن", "أغلق %1$s \u2066C++\u2069"]
 
 
+@pytest.mark.full
 def test_a_plural_form_names_its_numbers(app, tabs, write):
     write("en.json", json.dumps({"file_one": "{{count}} file", "file_other": "{{count}} files"}))
     app.start(write("ru.json", json.dumps({"file_one": "{{count}} файл", "file_few": "{{count}} файла"})))
