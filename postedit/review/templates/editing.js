@@ -9,7 +9,7 @@ import { likelyWrong } from "./row.js";
 const JUDGING_DELAY = 250;
 
 // A browser has few connections. With one question of a kind under way, a save never waits for a free one.
-function oneAtATime(action) {
+function oneAtATime(action, seconds) {
   let isAsking = false;
   let next = null;
   return async (question) => {
@@ -20,13 +20,14 @@ function oneAtATime(action) {
       const { values, take } = next;
       next = null;
       // These are hints. If the server is gone, the page says so elsewhere.
-      await ask(action, values).then(take, () => {});
+      await ask(action, values, seconds).then(take, () => {});
     }
     isAsking = false;
   };
 }
 const askChecks = oneAtATime("check");
-const askScore = oneAtATime("score");
+// If every score came from the cache, the first new text has to wait for the tagger to load.
+const askScore = oneAtATime("score", 600);
 
 export class Editing {
   isSaving = false;
