@@ -62,6 +62,15 @@ def _decoding(name: str, encoding: str, line: Callable[[], int]) -> Iterator[Non
         ) from None
 
 
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """Returns what changes when a file does, or None if it is out of reach."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def check_size(path: Path, limit: float = math.inf) -> None:
     if not path.is_file():
         raise UserError(f"{path}: no such file.")

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from configs.errors import UserError
+from corpora import files
 from corpora.checks import RULES
 from corpora.checks.rule import Scope
-from corpora.files import locked, read_lines, replacing
 from corpora.segments import Segment
 from postedit.checking.findings import Finding
 
@@ -55,12 +55,12 @@ class Baseline:
         self.path = path
         self._name_of = functools.cache(self._relative)
         # What identifies the file's content, and each entry with its reason.
-        self._known = _stamp(path), _read(path)
+        self._known = files.stamp(path), _read(path)
 
     @property
     def entries(self) -> Mapping[Entry, str]:
         """Returns each entry with its reason, which may be empty."""
-        stamp = _stamp(self.path)
+        stamp = files.stamp(self.path)
         if stamp != self._known[0]:
             self._known = stamp, _read(self.path)
         return self._known[1]
@@ -135,13 +135,13 @@ class Baseline:
 
     @contextlib.contextmanager
     def _changing(self) -> Iterator[dict[Entry, str]]:
-        with locked(self.path):
+        with files.locked(self.path):
             before = _read(self.path)
             entries = dict(before)
             yield entries
             if entries != before:
                 _write(self.path, entries)
-            self._known = _stamp(self.path), entries
+            self._known = files.stamp(self.path), entries
 
 
 def _covering(entry: Entry) -> list[Entry]:
@@ -162,17 +162,9 @@ def _hash(segment: Segment) -> str:
     return hashlib.sha256(texts.encode()).hexdigest()[:16]
 
 
-def _stamp(path: Path) -> object:
-    try:
-        status = path.stat()
-    except FileNotFoundError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-
-
 def _read(path: Path) -> dict[Entry, str]:
     entries = {}
-    for number, line in enumerate(read_lines(path, "utf-8") if path.exists() else (), start=1):
+    for number, line in enumerate(files.read_lines(path, "utf-8") if path.exists() else (), start=1):
         if not line.strip():
             continue
         try:
@@ -196,5 +188,5 @@ def _write(path: Path, entries: Mapping[Entry, str]) -> None:
             if not fields[optional]:
                 del fields[optional]
         lines.append(json.dumps(fields, ensure_ascii=False) + "\n")
-    with replacing(path) as scratch:
+    with files.replacing(path) as scratch:
         scratch.write_bytes("".join(lines).encode(errors="backslashreplace"))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from configs.errors import UserError
+from corpora import files
 from corpora.segments import Catalogue, Segment
 from postedit.checking.findings import Finding
 from postedit.checking.settings import Project
@@ -23,6 +24,7 @@ _AT_ONCE = 200
 _BASELINE = "the baseline"
 # A string's id, source and translation.
 _Texts = tuple[str, str, str]
+_Told = dict[tuple[str, str, int], tuple[int, object]]
 _Item = TypeVar("_Item")
 
 
@@ -36,7 +38,7 @@ class _File:
     # None while it cannot be read.
     catalogue: Catalogue | None = None
     # For a string's id, source and repeat: its number in the store, and all that the store was told of it.
-    told: dict[tuple[str, str, int], tuple[int, object]] = dataclasses.field(default_factory=dict)
+    told: _Told = dataclasses.field(default_factory=dict)
     numbers: list[int] = dataclasses.field(default_factory=list)
 
     @property
@@ -77,7 +79,7 @@ class Follower:
     def follow(self) -> bool:
         """Takes in whatever has changed, and returns whether anything had."""
         changed = [name for name, file in self._files.items() if file.has_changed]
-        missing = {name for name, file in self._files.items() if not file.path.exists()}
+        missing = {name for name, file in self._files.items() if not files.stamp(file.path)}
         if missing - self._missing:
             changed += self._new_files()
         self._missing = missing
@@ -158,7 +160,8 @@ class Follower:
     def _take_in(self, name: str, file: _File, content: reading.Content) -> None:
         segments = content.catalogue.segments
         faults = _by_string(self._project.rules.file_findings(content.catalogue))
-        repeats, told = collections.Counter[tuple[str, str]](), {}
+        repeats = collections.Counter[tuple[str, str]]()
+        told: _Told = {}
         for places in _in_parts(range(len(segments))):
             with self.strings() as strings:
                 for place in places:

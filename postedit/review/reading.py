@@ -10,7 +10,7 @@ import scipy.stats
 
 from configs.errors import UserError
 from configs.reading import Reading
-from corpora import localisation, tables
+from corpora import files, localisation, tables
 from corpora.ranking import trails
 from corpora.segments import Catalogue, Segment
 from postedit.checking.checker import read_catalogue
@@ -53,15 +53,7 @@ def inputs_of(path: Path, reading: Reading) -> list[Path]:
 
 
 def stamp(paths: Iterable[Path]) -> Stamp:
-    return tuple(map(_stamp, paths))
-
-
-def _stamp(path: Path) -> tuple[int, ...] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return tuple(map(files.stamp, paths))
 
 
 def add_history(database: Database, number: int, history: trails.Sentence) -> int:

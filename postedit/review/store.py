@@ -112,7 +112,8 @@ def segment_of(row: Row, text: str | None = None) -> Segment:
     known = json.loads(row["details"])
     known |= {name: frozenset(known[name]) for name in ("formats", "movable_codes")}
     if known["plural"]:
-        known["plural"] = Plural(*(tuple(one) if isinstance(one, list) else one for one in known["plural"]))
+        fields: list[Any] = [tuple(one) if isinstance(one, list) else one for one in known["plural"]]
+        known["plural"] = Plural(*fields)
     if text is None:
         return Segment(row["unit"], row["source"], row["translation"], details=Details(**known))
     details = Details(**known)._replace(fuzzy=False)
