@@ -6,8 +6,8 @@ import re
 from corpora.syntaxes import printf
 from corpora.syntaxes.grammar import INTEGER, Broken, Code, Grammar, Role, code_at, syntax_at
 
-_DIRECTIVE = re.compile(
-    r"%%|%(?:(?P<number>[1-9]\d*)\$)?(?:(?P<substitution>#@[^@\s%]+@|arg)"
+DIRECTIVE = re.compile(
+    r"%%|%(?:(?P<number>[1-9]\d*)\$)?(?:(?P<substitution>#@(?P<name>[^@\s%]+)@|arg)"
     r"|[-+#0']*+\d*+(?:\.\d*+)?(?P<size>hh?|ll?|[qztjL])?(?P<conversion>[@dDiuUxXoOfFeEgGaAcCsSp]))|%"
 )
 _KINDS = {
@@ -20,7 +20,7 @@ _64_BITS = ("l", "ll", "q", "z", "t", "j")
 
 def _codes(text: str, _source: str) -> list[Code]:
     codes, places = [], itertools.count(1)
-    for directive in _DIRECTIVE.finditer(text):
+    for directive in DIRECTIVE.finditer(text):
         if directive[0] == "%":
             raise Broken(printf.invalid(text, directive.start()))
         if directive[0] == "%%":
@@ -47,7 +47,7 @@ def _codes_if_formatted(text: str, source: str) -> list[Code]:
     """A source without arguments may still be given a count, for a translation's own substitution."""
     if "%" in source:
         return _codes(text, source)
-    own = (found for found in _DIRECTIVE.finditer(text) if found["substitution"])
+    own = (found for found in DIRECTIVE.finditer(text) if found["substitution"])
     wildcards = [code_at(found, found["substitution"], role=Role.WILDCARD) for found in own]
     return wildcards or printf.guessed(text)
 

@@ -12,7 +12,7 @@ FLAG_MARKS = ("#,", "#!", "#=")
 _TOKEN = re.compile(
     r"""
     "(?P<string>(?:[^"\\\r\n]++|\\\r\n|\\.)*+)"[ \t\r\n]*
-    |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*[0-9]{1,3}\s*\])?|domain)[ ]*
+    |(?P<keyword>msgctxt|msgid_plural|msgid|msgstr(?:[ \t]*\[[ \t]*[0-9]{1,3}[ \t]*\])?|domain)[ ]*
     |(?P<comment>\#[^\r\n]*(?:\r\n?|\n)?)
     |(?P<space>[ \t\r\n\f\v]+|\\\r?\n|\A\ufeff)|(?P<blank>[\s\ufeff]+)|(?P<other>.)
     """,

@@ -9,6 +9,7 @@ _CHILDREN = {
     "TS": {"context", "defaultcodec", "dependencies"},
     "dependencies": {"dependency"},
     "context": {"name", "message"},
+    "name": set(),
     "message": _TEXTS | {"location", "translation"},
 }
 

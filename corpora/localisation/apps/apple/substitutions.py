@@ -14,10 +14,8 @@ from corpora import languages
 from corpora.localisation.apps.entry import Entry
 from corpora.localisation.apps.matching import PluralRules
 from corpora.segments import Flaw
+from corpora.syntaxes.apple import DIRECTIVE
 
-_SPECIFIER = re.compile(
-    r"%%|%(?:(?P<number>[0-9]{1,3})\$)?(?P<rest>#@(?P<name>[^@\s]+)@|arg|[-+#0-9.]*[hlqztj]*[@a-zA-Z])"
-)
 _WHOLE = re.compile(r"\s*%(?:1\$)?#@([^@\s]+)@\s*")
 
 
@@ -196,18 +194,18 @@ def _derived(texts: Sequence[Entry], forms: Sequence[Entry]) -> list[Entry]:
 def _specifiers(text: str) -> Iterator[tuple[re.Match[str], int]]:
     """Yields each with the number of its argument."""
     numbers = itertools.count(1)
-    for found in _SPECIFIER.finditer(text):
-        if found["rest"]:
+    for found in DIRECTIVE.finditer(text):
+        if found["substitution"] or found["conversion"]:
             yield found, int(found["number"] or next(numbers))
 
 
 def _rewritten(text: str, spelled: Callable[[re.Match[str], int], str]) -> str:
     new = {found.start(): spelled(found, number) for found, number in _specifiers(text)}
-    return _SPECIFIER.sub(lambda found: new.get(found.start(), found[0]), text)
+    return DIRECTIVE.sub(lambda found: new.get(found.start(), found[0]), text)
 
 
 def _numbered(found: re.Match[str], number: int) -> str:
-    return f"%{number}${found['rest']}"
+    return found[0] if found["number"] else f"%{number}${found[0][1:]}"
 
 
 def _type(specifier: str) -> str:

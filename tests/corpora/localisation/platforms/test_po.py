@@ -70,6 +70,11 @@ def test_too_many_forms_are_one_fault_of_the_header(put):
     assert len(put("ru.po", po(entry + "\n" + entry.replace("file", "song"))).findings()) == 1
 
 
+def test_a_no_break_space_in_a_keyword_is_no_syntax(put):
+    with pytest.raises(UserError, match="line 7"):
+        put("ru.po", po(FILES + 'msgstr[0\xa0] ""')).findings()
+
+
 def test_a_byte_order_mark_is_a_note(put):
     file = put("ru.po", "\ufeff" + po(pairs({"Open": "Открыть"})))
     assert file.findings() == []

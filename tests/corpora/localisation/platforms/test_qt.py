@@ -70,6 +70,7 @@ def test_forms_are_judged_by_qts_rules(language, forms, findings, put):
         (message("От<!-- c -->крыть"), "a comment stands within"),
         (message("Открыть<numerusform/>"), "<numerusform> cannot stand"),
         (plural().replace("<translation>", "<translation>%n"), "outside any <numerusform>"),
+        ('<name>C<byte value="x1"/></name>', "<byte> cannot stand in <name>"),
         (message("Открыть") + "x", "text stands loose in <context>"),
         (message("Открыть") + "<translation/>", "<translation> cannot stand in <context>"),
     ],
