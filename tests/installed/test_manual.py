@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import zipfile
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -52,6 +53,14 @@ def output_of(start, printed):
     return next(output for command, output in printed.items() if command.startswith(start))
 
 
+def correct_the_first_row(path, text):
+    book = openpyxl.load_workbook(path)
+    header = [cell.value for cell in book.active[1]]
+    [row] = [row for row in book.active.iter_rows(min_row=2) if row[header.index("id")].value == "1"]
+    row[header.index("post_edit")].value = text
+    book.save(path)
+
+
 def test_the_wheel_holds_every_file_of_the_packages_and_the_licence(installed, shell):
     [wheel] = installed.glob("dist/*.whl")
     with zipfile.ZipFile(wheel) as archive:
@@ -73,7 +82,9 @@ def test_the_page_on_python(shell):
 
 def test_the_walkthrough(shell):
     printed = follow("docs/walkthrough.md", shell)
+    correct_the_first_row(shell.folder / "review.xlsx", "Ihre Bestellung kommt in 14 Tagen an.")
     shell.run("postedit apply review.xlsx job.checked.xlf")
+    assert "kommt in 14 Tagen an.</target>" in (shell.folder / "job.checked.xlf").read_text()
     served = output_of("postedit tag examples/job.xlf --model grpc://", printed)
     assert len(served.splitlines()) == len(printed["postedit tag examples/job.xlf"].splitlines()) > 0
     assert "error_probability" in served and (shell.folder / "to-edit.xlsx").exists()
