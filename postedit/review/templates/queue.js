@@ -44,6 +44,8 @@ async function returnToPlace() {
 }
 
 function listAgain() {
+  // The next Enter is meant for the list, not for the button that was clicked.
+  if (document.activeElement.matches("button")) document.activeElement.blur();
   commands.close();
   commands.list.reset(filters());
   earlierPlace = null;
