@@ -90,7 +90,7 @@ def project(values: flags.FlagValues, names: Sequence[str], with_notes: bool = T
         files,
         how,
         _rules(values, how, settings, with_notes),
-        _baseline(values, settings, folder),
+        _baseline(values, settings, folder, home=Path.cwd()),
         values.model,
         None if values.cache_dir == "none" else cache,
         languages,
@@ -102,7 +102,7 @@ def configured(values: flags.FlagValues, folder: Path) -> tuple[reading.Reading,
     """Returns how the files of the project that holds `folder` are read, and its baseline."""
     folder = _common_folder([str(folder)])
     settings = _settings(values, folder)
-    return _reading(values, settings), _baseline(values, settings, folder)
+    return _reading(values, settings), _baseline(values, settings, folder, home=folder)
 
 
 def _common_folder(names: Sequence[str]) -> Path:
@@ -133,16 +133,16 @@ def _paths(names: Sequence[str], settings: Settings) -> list[Path]:
     return paths
 
 
-def _baseline(values: flags.FlagValues, settings: Settings, folder: Path) -> "Baseline":
-    """A project without settings keeps it wherever it was first written."""
+def _baseline(values: flags.FlagValues, settings: Settings, folder: Path, home: Path) -> "Baseline":
+    """A project without settings keeps it wherever it was first written, and a new one goes into `home`."""
     from postedit.checking.baseline import DEFAULT_NAME, Baseline
 
     if values.baseline:
         return Baseline(Path(values.baseline))
-    if settings.folder:
-        return Baseline(Path(os.path.relpath(settings.folder / DEFAULT_NAME)))
-    is_here = Path(DEFAULT_NAME).exists() and folder.is_relative_to(Path.cwd())
-    return Baseline((None if is_here else settings_file.nearest(DEFAULT_NAME, folder)) or Path(DEFAULT_NAME))
+    own = (settings.folder or home) / DEFAULT_NAME
+    if settings.folder or (own.exists() and folder.is_relative_to(home)):
+        return Baseline(Path(os.path.relpath(own)))
+    return Baseline(settings_file.nearest(DEFAULT_NAME, folder) or Path(os.path.relpath(own)))
 
 
 def _rules(values: flags.FlagValues, how: reading.Reading, settings: Settings, with_notes: bool) -> "Rules":
