@@ -48,6 +48,17 @@ def locale(code: str) -> "babel.Locale | None":
     return next(map(babel.Locale.parse, known), None)
 
 
+@functools.cache
+def script(code: str) -> str:
+    """Returns the script that a code names, or else the likeliest one, such as Arab for `pa-PK`."""
+    from babel.core import get_global
+
+    if named := [part for part in normalised(code).split("-")[1:] if len(part) == 4]:
+        return named[0]
+    likely = get_global("likely_subtags")
+    return (likely.get(normalised(code).replace("-", "_")) or likely.get(base(code), "_")).split("_")[1]
+
+
 def name_of(code: str) -> str:
     known = locale(code)
     return (known and known.english_name) or code

@@ -29,7 +29,11 @@ class StringRules:
                 for name, check in checks:
                     for message in check(one):
                         found.append(Fault(name, message))
-        return [fault for fault in dict.fromkeys(found) if fault.rule in self.names]
+        found = [fault for fault in dict.fromkeys(found) if fault.rule in self.names]
+        if len(found) > 1 and segment.translation == segment.source:
+            # That a copy also lacks its language's plural forms is the same fault.
+            return [fault for fault in found if fault.rule == "untranslated"] or found
+        return found
 
 
 _OF_A_RECORD = StringRules(rule for rule in RULES.values() if rule.level is Level.ERROR)

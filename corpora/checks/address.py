@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from corpora import languages
 from corpora.checks.rule import Note
 from corpora.segments import Segment
 from corpora.syntaxes import patterns
@@ -11,30 +12,46 @@ _ADDRESS = re.compile(f"{patterns.URL}|{patterns.EMAIL}", re.ASCII)
 # A link may go to the same page in the translation's language.
 _LANGUAGE = re.compile(r"(?<=[/=])[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:[/.&]|$)")
 _EXAMPLE_FOLLOWS = re.compile(r"(?i)\b(?:e\.?g|ex|example|for instance|such as|like)\b")
-_STAND_IN = re.compile(r"(?i)^(?:you|me|name|user|username|someone|john|jane)\b|\byour|\.tld\b|\bdomain\.")
+_STAND_IN = re.compile(
+    r"(?i)^(?:you|me|name|user|username|someone|john|jane)\b|\.tld\b|\bdomain\."
+    r"|\byour|\bmy-?(?:server|site|domain|host|app|company)"
+)
 
 
 def faults(segment: Segment) -> Iterator[str]:
     source = segment.source
     if "@" not in source and "://" not in source and "www." not in source:
         return
-    kept = _neutral(segment.translation)
     for address in _ADDRESS.findall(source):
-        # Scripts without spaces, and endings of case, run straight on from an address.
-        if not re.search(
-            rf"(?<![\w.]){re.escape(_neutral(address).rstrip('/'))}(?![\w/-]*/?[A-Za-z0-9]{{4}})",
-            kept,
-            re.ASCII,
-        ):
-            yield (Note if _is_an_example(address, source) else str)(f"{address} is missing")
+        if not _is_kept(address, segment.translation) and not _is_localised(address, segment):
+            yield (Note if _may_be_replaced(address, source) else str)(f"{address} is missing")
 
 
-def _is_an_example(address: str, source: str) -> bool:
-    """A translator may put one of their own country in its place."""
+def _is_kept(address: str, translation: str) -> bool:
+    """Scripts without spaces, and endings of case, run straight on from an address."""
+    pattern = rf"(?<![\w.]){re.escape(_neutral(address).rstrip('/'))}(?![\w/-]*/?[A-Za-z0-9]{{4}})"
+    return bool(re.search(pattern, _neutral(translation), re.ASCII))
+
+
+def _is_localised(address: str, segment: Segment) -> bool:
+    """The translation has a page of the same site whose address names its language, as a wiki's does."""
+    language = re.compile(rf"(?i)(?<![a-z]){re.escape(languages.base(segment.details.language))}(?![a-z])")
+    site, pages = _site_and_page(address)[0], map(_site_and_page, _ADDRESS.findall(segment.translation))
+    return bool(segment.details.language) and any(
+        own == site and language.search(page) for own, page in pages
+    )
+
+
+def _site_and_page(address: str) -> tuple[str, str]:
+    site, _, page = address.rpartition("://")[2].partition("/")
+    return site, page
+
+
+def _may_be_replaced(address: str, source: str) -> bool:
+    """An example may be, and so may an address that is a string of its own, for that very purpose."""
     if _STAND_IN.search(address) or _EXAMPLE_FOLLOWS.search(_ADDRESS.sub("", source.partition(address)[0])):
         return True
-    # An address that is the whole string, and leads to no page, is the hint in an empty field.
-    return source.strip().lstrip("@") == address and "/" not in address.partition("//")[2]
+    return source.strip().lstrip("@") == address
 
 
 def _neutral(text: str) -> str:

@@ -29,10 +29,17 @@ def _spans(segment: Segment) -> Iterator[str]:
     for span in _SPAN.findall(segment.source):
         tokens = _TOKEN.findall(prose(_STAND_IN.sub(" ", span)))
         lost = [token for token in tokens if token not in segment.translation]
+        lost = lost or [token for token in tokens if _is_extended(token, segment.translation)]
         if names := [token for token in lost if _OF_A_PROGRAM.search(token)]:
             yield f"`{names[0]}` must stay as it is"
         elif lost:
             yield Note(f"`{span}` was changed")
+
+
+def _is_extended(token: str, translation: str) -> bool:
+    """Whether it only starts a longer word in backticks, as "install" does "installieren"."""
+    spans = " ".join(_SPAN.findall(translation))
+    return token in spans and not re.search(rf"{re.escape(token)}(?![A-Za-z])", translation)
 
 
 def _filter(source: str, translation: str) -> Iterator[str]:

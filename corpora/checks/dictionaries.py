@@ -21,9 +21,9 @@ def find(language: str, folders: Sequence[Path]) -> Path | None:
     from babel.core import get_global
 
     base, wanted = languages.base(language), languages.normalised(language)
-    likely = get_global("likely_subtags").get(base, f"{base}__").split("_")
-    script = next((part for part in wanted.split("-") if len(part) == 4), likely[1])
-    preferred = [wanted, base, f"{base}-{likely[2]}"] if script == likely[1] else [wanted]
+    region = get_global("likely_subtags").get(base, "").rpartition("_")[2]
+    is_usual = languages.script(wanted) == languages.script(base)
+    preferred = [wanted, base, f"{base}-{region}"] if is_usual else [wanted]
     found: dict[str, Path] = {}
     for file in _files(folders):
         found.setdefault(languages.normalised(file.stem), file)

@@ -22,6 +22,10 @@ def faults(segment: Segment) -> Iterator[str]:
             yield "a character was lost in decoding, and shows as \ufffd"
         elif _MAY_BE_MISREAD.search(translation):
             yield from _misread(source, translation)
+    if "\0" in translation and "\0" not in source:
+        yield "it holds the character NUL, at which many programs cut a text off"
+    if "#-#-#-#-#" in translation:
+        yield "it holds the marks that msgcat puts between two rival translations"
     if "&" in translation:
         yield from _entities(segment)
     if "\\" in translation and "\\" not in source and (escape := _BACKSLASHED.search(translation)):

@@ -14,7 +14,7 @@ _MARGIN = 22
 # A sentence is too short to tell the languages of one group apart.
 _ALIKE = (
     "bs hr sr sl, id ms jv su, nb nn da, cs sk, es gl an ext, pt gl, ca oc, af nl, zh wuu yue, ar ary arz, "
-    "he hbo, el grc, hi mr ne, xh zu, ku sdh, uz uzs, en pcm, lv ltg"
+    "he hbo, el grc, hi mr ne, kk crh tk uz, xh zu, ku sdh, uz uzs, en pcm, lv ltg"
 )
 # A command's option or a program's name for something.
 _OF_A_PROGRAM = re.compile(r"^-|[=|<>_/]")
@@ -36,11 +36,12 @@ def faults(segment: Segment) -> Iterator[str]:
     # One character of Chinese, Japanese or Korean tells as much as several letters.
     if sum(map(len, words)) + 2 * len(re.findall("[\u3040-\ud7af]", text)) < _LEAST_LETTERS:
         return
-    if (
-        (first := _first_opinion(text))
-        and not _may_be(first, wanted)
-        and (other := _second_opinion(text, wanted))
-    ):
+    first = _first_opinion(text)
+    if not first or _may_be(first, wanted) or not _may_be(other := _second_opinion(text, wanted), first):
+        return
+    # The detectors know a language in its usual script alone.
+    is_of_the_source = other == languages.base(segment.details.source_language or "en")
+    if is_of_the_source or languages.script(segment.details.language) == languages.script(wanted):
         yield f"is {languages.name_of(other)}, not {languages.name_of(wanted)}"
 
 

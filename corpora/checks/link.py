@@ -1,4 +1,4 @@
-"""A Markdown link that no longer is one."""
+"""A Markdown link that no longer is one, or bold type that never ends."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,8 @@ _CHECKED_ELSEWHERE = ("http", "www.", "{", "%", "$")
 
 
 def faults(segment: Segment) -> Iterator[str]:
+    if "**" in segment.source and segment.translation.count("**") % 2 > segment.source.count("**") % 2:
+        yield "a ** is not closed"
     if "](" not in segment.source:
         return
     targets, kept = _LINK.findall(segment.source), _ANY_LINK.findall(segment.translation)

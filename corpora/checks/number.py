@@ -28,7 +28,9 @@ _IN_A_RANGE = re.compile(r"\d\s?[-–~～]\s?$")
 _OF_A_COMPOUND = re.compile(r"-|\s?(?:times|x)\b")
 # Of hours, days, weeks or months, these have names of their own, such as "a fortnight".
 _ROUND_PERIODS = (2, 3, 6, 7, 12, 14, 15, 24, 30, 48, 60, 90)
+_OF_A_PHRASE = ("24/7", "1:1", "1/2", "50/50")
 _TWELVE_HOURS = 12
+_YEARS = range(1900, 2100)
 _LEAST_WORDS = 3
 _LARGEST_IN_WORDS = 100
 
@@ -82,12 +84,16 @@ def _unmatched(these: Sequence[Quantity], others: Sequence[Quantity], both_texts
     before_multiplying = {value for other in others if other.multiplied for value in other.values}
     measures = {measure for other in others for measure in _measures(other)}
     parts = {part for other in others for part in other.parts}
+    parts |= {part % 100 for part in parts if part in _YEARS}
     parts_of_dates = {part for other in others if _is_in_parts(other, both_texts) for part in other.parts}
 
     def is_matched(one: Quantity) -> bool:
         if one.multiplied:
             return bool(one.multiplied & values or one.values & (values - before_multiplying))
         if one.values & (values | before_multiplying | parts_of_dates) or _measures(one) & measures:
+            return True
+        # A date may give its year in two digits.
+        if any(value in _YEARS and value % 100 in parts_of_dates for value in one.values):
             return True
         if not _is_in_parts(one, both_texts):
             return False
@@ -176,8 +182,13 @@ def _is_new(quantity: Quantity, segment: Segment, source: str) -> bool:
 
 
 def _may_go_unsaid(quantity: Quantity, segment: Segment) -> bool:
-    """A small number may have become "none", "each", "half an hour", a dual or a word that CLDR lacks."""
+    """A small number may have become "none", "each", "half an hour", a dual or a word that CLDR lacks.
+
+    One in brackets belongs to an aside, which a translator may drop.
+    """
     details = segment.details
+    if quantity.text in _OF_A_PHRASE or (_IN_BRACKETS.search(quantity.before) and not quantity.unit):
+        return True
     # In "1m", the letter is as often for minutes.
     has_unit = quantity.unit and not re.match(r"m\b", quantity.after)
     if has_unit or quantity.multiplied or not quantity.text.isdecimal():

@@ -13,7 +13,7 @@ _LARGEST = 1_000_000
 _OTHER_WORDS = {
     "en": {
         0: "no none negative positive empty",
-        2: "both twice double pair couple binary half second dual",
+        2: "both twice double pair couple binary half second secondary dual",
         3: "triple thrice",
         4: "quarter",
         7: "week",

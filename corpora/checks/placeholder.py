@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from corpora.checks import arguments, tags
 from corpora.checks.gravity import Fatal, Risk
+from corpora.checks.rule import Note
 from corpora.segments import Plural, Segment
 from corpora.syntaxes import table
 from corpora.syntaxes.grammar import Broken, Code, Doubt, Role, blanked
 from corpora.syntaxes.reader import Reader
 
 _SIMPLE = r"%(?:\(\w+\)|[1-9]\$)?[sdr@]|%\{\w+\}|\{\{\w+\}\}|\{\w*\}|%[1-9](?![\w$.,])|</?\w+>"
+_LOST = " is missing"
 
 
 def faults(segment: Segment) -> Iterator[str]:
@@ -32,8 +34,16 @@ def faults(segment: Segment) -> Iterator[str]:
         return
     found = list(arguments.differences(segment, plural, reader, codes))
     if "<" in segment.source or "<" in translation:
-        found += tags.differences(segment, plural)
+        of_tags = list(tags.differences(segment, plural))
+        found = [fault for fault in found if not _goes_with_a_tag(fault, of_tags)] + of_tags
     yield from found or _stray_braces(segment, reader, codes)
+
+
+def _goes_with_a_tag(fault: str, of_tags: list[str]) -> bool:
+    """An argument within a tag that is lost, as in `<a href="%s">`, is lost with it."""
+    lost = fault.removesuffix(_LOST)
+    errors = (one for one in of_tags if one.endswith(_LOST) and not isinstance(one, Note))
+    return lost != fault and not isinstance(fault, Fatal) and any(lost in one for one in errors)
 
 
 def _plainly_alike(formats: frozenset[str], translation: str, source: str, general: str) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from corpora.checks.terms import Terms
+from corpora.segments import Catalogue, Segment
 
 
 class Scope(enum.Enum):
@@ -38,6 +39,8 @@ class Rule(NamedTuple):
     check: Callable[..., Iterable[Any]] | None
     # Whether the check takes the project's `Terms` as its second argument.
     takes_terms: bool = False
+    # Given a catalogue, returns what tells whether the rest of it excuses a string, which then gets a note.
+    excuse: Callable[[Catalogue], Callable[[Segment], bool]] | None = None
 
     def bound(self, terms: Terms) -> Callable[[Any], Iterable[Any]]:
         """Returns the check, as a function of what its scope names alone."""

@@ -24,6 +24,7 @@ _MNEMONIC = re.compile(r"&(?=\w)")
 # A dictionary that doubts more strings than this is too small for the project, or of another dialect.
 _MOST_DOUBTED = 0.02
 _DOUBTED_BY_CHANCE = 4
+_MOST_OF_A_STRING = 5
 
 Placed = tuple[Path, Segment]
 
@@ -55,7 +56,8 @@ def _of_one_language(
     ]
     fits = len(doubted) <= _DOUBTED_BY_CHANCE + _MOST_DOUBTED * len(placed)
     for (path, segment), own in doubted:
-        for word in own:
+        # So many are a string in another language, which has its own rule.
+        for word in own if len(own) <= _MOST_OF_A_STRING else ():
             if fits or vocabulary.is_a_slip_away(word):
                 yield path, segment, f'"{word}" is not in the dictionary'
 

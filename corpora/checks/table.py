@@ -30,7 +30,15 @@ ERROR, NOTE, UNFINISHED = Level.ERROR, Level.NOTE, Level.UNFINISHED
 TEXT, STRING, FILE, PROJECT = Scope.TEXT, Scope.STRING, Scope.FILE, Scope.PROJECT
 
 _RULES = (
-    Rule("untranslated", "the source was copied", ERROR, TEXT, untranslated.faults, takes_terms=True),
+    Rule(
+        "untranslated",
+        "the source was copied",
+        ERROR,
+        TEXT,
+        untranslated.faults,
+        takes_terms=True,
+        excuse=untranslated.borrowed,
+    ),
     Rule("placeholder", "a placeholder or a tag is lost, added or broken", ERROR, TEXT, placeholder.faults),
     Rule("number", "a number is lost, changed or added", ERROR, TEXT, number.faults),
     Rule("address", "a URL or an e-mail address is lost or changed", ERROR, TEXT, address.faults),

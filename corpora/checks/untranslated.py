@@ -1,15 +1,19 @@
 """A sentence that was copied and not translated."""
 
+import collections
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from corpora import languages
 from corpora.checks.terms import Terms
-from corpora.segments import Segment
+from corpora.segments import Catalogue, Segment
 from corpora.syntaxes.prose import prose
 
 # A command with its options, or a notice of copyright.
 _MAY_STAY = re.compile(r"^\s*[a-z][\w -]{0,60} (?:\(?\[?--?[a-z]|\[<|<[a-z-]+>(?!\w))|^Copyright\b|©")
+_OF_A_TEMPLATE = re.compile(r"<%[^<>]*%>")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_WORDS_OF_A_TERM = 3
 
 
 def faults(segment: Segment, terms: Terms) -> Iterator[str]:
@@ -23,7 +27,7 @@ def faults(segment: Segment, terms: Terms) -> Iterator[str]:
         return
     if source.casefold().split() != translation.casefold().split() or _MAY_STAY.search(source):
         return
-    text = prose(source, details.formats)
+    text = prose(_OF_A_TEMPLATE.sub(" ", source), details.formats)
     if not _is_prose(text) or not any(map(str.isalpha, terms.without_kept(text))):
         return
     # A file that names only one language is taken to be translated from English.
@@ -31,6 +35,26 @@ def faults(segment: Segment, terms: Terms) -> Iterator[str]:
         details.source_language or "en"
     ):
         yield ""
+
+
+def borrowed(catalogue: Catalogue) -> Callable[[Segment], bool]:
+    """A short copy, such as "SMTP server", is excused if real translations keep all its words."""
+    kept = collections.defaultdict(set)
+    for segment in catalogue.segments:
+        if segment.source.casefold() != segment.translation.casefold():
+            kept[segment.details.language] |= _words(segment.source) & _words(segment.translation)
+
+    def is_excused(segment: Segment) -> bool:
+        words = _words(prose(segment.source, segment.details.formats))
+        # A translator who changed the capitals has read it.
+        was_read = segment.source.strip() != segment.translation.strip()
+        return len(words) <= _WORDS_OF_A_TERM and (was_read or words <= kept[segment.details.language])
+
+    return is_excused
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(text.casefold()))
 
 
 def _is_prose(text: str) -> bool:

@@ -1,5 +1,6 @@
 """The patterns with which a user names files, as in `--exclude`."""
 
+import glob
 import os
 from pathlib import Path
 
@@ -19,6 +20,9 @@ def matches(path: Path, pattern: str, root: Path | None = None) -> bool:
     if Path(pattern).parts[0] == "..":
         pattern = str(whole(Path(pattern)))
     top = root if root and path.is_relative_to(root) else clone_of(path.parent)
+    # As for git, a slash at the start stands for the top of the project.
+    if top and pattern.startswith("/") and not Path(pattern).is_relative_to(top):
+        pattern = f"{glob.escape(str(top))}{pattern}"
     within = (folder for folder in path.parents if not (top and top.is_relative_to(folder)))
     return any(part.match(pattern) for part in (path, *within))
 

@@ -4,14 +4,14 @@ import itertools
 import re
 from collections.abc import Collection
 
-from corpora.syntaxes import laravel, patterns, printf, qt
+from corpora.syntaxes import laravel, patterns, printf, qt, symfony
 from corpora.syntaxes.grammar import Code, Role, blanked, code_at, syntax_at
 
 _NAME = r"[\w.]++(?:-\w++)*+"
 # A pattern's one group is what must stay the same. Where two could match, the first wins.
 _NAMED = {
     "apple": r"%(?:\d\$)?#@(\w+)@",
-    "symfony": r"%([A-Za-z_]\w++)%",
+    "symfony": rf"%{symfony.NOT_OF_AN_ADDRESS}([A-Za-z_]\w++)%",
     "i18next nesting": r"\$t\(([^(),]++)[^()]*+\)",
     "webextension": r"\$([A-Z][A-Z0-9_]*+)\$",
     "i18next": rf"\{{\{{[-&]? *+(\$?{_NAME}) *+(?:[,|][^{{}}]*+)?\}}\}}",

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from corpora.syntaxes import bars
 from corpora.syntaxes.grammar import Code, Grammar, code_at
 
-_CODE = re.compile(r"%([A-Za-z_][\w.-]*)%", re.ASCII)
+# An address spells other scripts as %D0%9E.
+NOT_OF_AN_ADDRESS = r"(?![0-9A-F]{2}[\w.-]*%[0-9A-F]{2}(?![a-z]))"
+_CODE = re.compile(rf"%{NOT_OF_AN_ADDRESS}([A-Za-z_][\w.-]*)%", re.ASCII)
 _COUNTS = ("%count%",)
 
 

@@ -67,6 +67,7 @@ class Rules:
             if not state:
                 segments.append(segment)
         finished = catalogue._replace(segments=segments)
+        found = self._with_excuses(found, finished)
         for rule in self._running(Scope.FILE):
             faults = rule.bound(self.terms)(finished)
             found += self._heeded(self.finding(path, segment, rule.name, text) for segment, text in faults)
@@ -97,6 +98,17 @@ class Rules:
         is_slight = RULES[rule].level is not Level.ERROR or isinstance(message, Note)
         text = str(message) or RULES[rule].description
         return Finding(path, segment, rule, text, is_slight and rule not in self.failing)
+
+    def _with_excuses(self, findings: list[Finding], catalogue: Catalogue) -> list[Finding]:
+        excuses = {
+            name: excuse(catalogue)
+            for name in {finding.rule for finding in findings}
+            if (excuse := RULES[name].excuse) and name not in self.failing
+        }
+        return [
+            one._replace(is_note=True) if one.rule in excuses and excuses[one.rule](one.segment) else one
+            for one in findings
+        ]
 
     def _heeded(self, findings: Iterable[Finding]) -> list[Finding]:
         return [one for one in findings if not self._ignores(one.path, one.segment, one.rule)]

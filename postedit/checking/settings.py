@@ -113,6 +113,8 @@ def _common_folder(names: Sequence[str]) -> Path:
 
 def _settings(values: flags.FlagValues, folder: Path) -> Settings:
     file = Path(values.config) if values.config else settings_file.nearest(settings_file.NAME, folder)
+    if not file and (misnamed := settings_file.nearest("postedit.yml", folder)):
+        raise UserError(f"{misnamed}: is not read under this name. Rename it to {settings_file.NAME}.")
     return settings_file.read(file, values) if file else Settings()
 
 

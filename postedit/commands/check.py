@@ -9,6 +9,7 @@ postedit.yaml.
 
 import gc
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from absl import flags
@@ -63,10 +64,24 @@ def main(*names: str) -> int:
     ending = f" {accepted:,} more are accepted in {project.baseline.path}." if accepted else ""
     print(f"\nChecked {_counted(checked, 'string')}.")
     print(f"{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
+    for remark in _remarks(project, result):
+        print(remark, file=sys.stderr)
     problems = _problems(project, result)
     for problem in problems:
         print(f"error: {problem}", file=sys.stderr)
     return command_line.USER_MISTAKE if problems else int(count > 0)
+
+
+def _remarks(project: settings.Project, result: "Result") -> Iterator[str]:
+    from corpora import languages
+
+    if not project.files and not project.skipped:
+        yield "Nothing was checked, since --exclude, --language or the settings leave out every file."
+    if unknown := sorted({code for code, _ in result.counts if code and not languages.locale(code)}):
+        yield (
+            f"No language is known as {', '.join(unknown)}, so there the plural forms, the language and the "
+            "spelling were not checked."
+        )
 
 
 def _problems(project: settings.Project, result: "Result") -> list[str]:

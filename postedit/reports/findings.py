@@ -15,6 +15,7 @@ from typing import Any
 from corpora.checks import RULES
 from corpora.checks.rule import Level
 from corpora.files import replacing
+from corpora.localisation import path_patterns
 from corpora.segments import Segment
 from postedit.checking.discovery import Skipped
 from postedit.checking.findings import CHECKED, Finding
@@ -24,18 +25,24 @@ TABLES = (".xlsx", ".csv", ".tsv")
 ENDINGS = (".sarif", ".jsonl", ".html", *TABLES)
 _MOST_SHOWN = 300
 _MOST_NAMED = 10
+_MOST_OF_AN_ID = 60
 _COLOURS = {"place": "1", "finding": "1;31", "note": "2", "major": "1;31", "minor": "33", "label": "2"}
 _FRAMES = {"major": "[[{}]]", "minor": "[{}]"}
 
 
 def show(findings: Sequence[Finding]) -> None:
-    """Several findings on one string share the lines that show it."""
+    """Several findings on one string share the lines that show it. An empty string is only named."""
     for own in _by_string(findings):
         for finding in own:
             rule = _coloured(finding.rule, "note" if finding.is_note else "finding")
             place = _coloured(f"{finding.path}:{finding.line}", "place")
-            print(f"{place}: {rule}: {'note: ' if finding.is_note else ''}{_visible(finding.message)}")
+            message = finding.message
+            if finding.rule == "empty":
+                message += f": {finding.segment.id[:_MOST_OF_AN_ID]}"
+            print(f"{place}: {rule}: {'note: ' if finding.is_note else ''}{_visible(message)}")
         shown = _leading(own)
+        if shown.rule == "empty":
+            continue
         # A fault of the file itself may concern no string.
         for side in ("source", "translation") if shown.shown.source else ():
             parts = marks.pieces(getattr(shown.shown, side), marks.span_marks(shown.spans, side))
@@ -129,13 +136,10 @@ def as_record(finding: Finding) -> dict[str, Any]:
 
 
 def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
+    uri = functools.cache(_uri)
+
     def result(finding: Finding) -> dict[str, Any]:
         path, segment = finding.path, finding.segment
-        uri = (
-            path.as_uri()
-            if path.is_absolute()
-            else urllib.parse.quote(path.as_posix(), errors="surrogateescape")
-        )
         text = f"{finding.message}\nSource: {finding.shown.source}\nTranslation: {finding.shown.translation}"
         digest = hashlib.sha256(json.dumps([segment.id, segment.source, segment.translation]).encode())
         return {
@@ -146,7 +150,7 @@ def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
             "locations": [
                 {
                     "physicalLocation": {
-                        "artifactLocation": {"uri": uri},
+                        "artifactLocation": {"uri": uri(path)},
                         "region": {"startLine": finding.line},
                     }
                 }
@@ -157,6 +161,16 @@ def _sarif(findings: Sequence[Finding]) -> dict[str, Any]:
     rules = [{"id": name, "shortDescription": {"text": rule.description}} for name, rule in RULES.items()]
     run = {"tool": {"driver": {"name": "postedit", "rules": rules}}, "results": list(map(result, findings))}
     return {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+
+
+def _uri(path: Path) -> str:
+    """Code scanning wants a path from the top of the clone, wherever the command ran."""
+    whole = path_patterns.whole(path)
+    if top := path_patterns.clone_of(whole.parent):
+        path = whole.relative_to(top)
+    if path.is_absolute():
+        return path.as_uri()
+    return urllib.parse.quote(path.as_posix(), errors="surrogateescape")
 
 
 def _page_row(findings: Sequence[Finding]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -121,3 +122,27 @@ def test_the_manual_has_the_table_of_rules():
     page = (Path(__file__).parents[2] / "docs/check.md").read_text(encoding="utf-8")
     rows = re.findall(r"(?m)^\| `(\w+)` \| (error|note|unfinished) \| ([^|]*?) \|", page)
     assert rows == [(name, rule.level.value, rule.description) for name, rule in RULES.items()]
+
+
+def test_a_run_that_checks_nothing_says_so(found):
+    found("exclude: [web]", "web/de.json")
+    assert "Nothing was checked" in found.outcome.err
+
+
+def test_a_language_that_is_unknown_is_named(found, tmp_path):
+    (tmp_path / "web/de.json").rename(tmp_path / "web/jp.json")
+    found("", "web")
+    assert "No language is known as jp" in found.outcome.err
+
+
+def test_sarif_names_a_file_from_the_top_of_its_clone(found, tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    found("", "de.json", "--output=found.sarif", folder="web")
+    [run] = json.loads((tmp_path / "web/found.sarif").read_text())["runs"]
+    places = [result["locations"][0]["physicalLocation"] for result in run["results"]]
+    assert {place["artifactLocation"]["uri"] for place in places} == {"web/de.json"}
+
+
+def test_a_pattern_that_starts_with_a_slash_holds_from_the_projects_top(found):
+    assert {line.split("/")[0] for line in found("exclude: [/web, /de.json]")} == {"app"}
+    assert "app/de.json size number" in found("exclude: [/web, /de.json]")

@@ -42,6 +42,27 @@ def found(source, translation, language="de", formats=(), terms=(), name="a"):
         ("Phone, e.g. +33612345678", "Telefon, z. B. +49612345678", "de", ["number?"]),
         ("Write to you@example.org", "Schreiben Sie an du@beispiel.de", "de", ["address?"]),
         ("Write to help@example.org", "Schreiben Sie an hilfe@example.org", "de", ["address"]),
+        ("https://example.org/wiki/Help", "https://example.org/wiki/DE:Hilfe", "de", []),
+        ("https://example.org/wiki/Help", "https://example.org/wiki/Hilfe", "de", ["address?"]),
+        ("Open https://myserver.com now", "Öffne jetzt https://meinserver.de", "de", ["address?"]),
+        ("Since 21 July 2025", "Seit dem 21.07.25", "de", []),
+        ("Boundary (level 9)", "Stadtteilgrenze", "de", ["number?"]),
+        ('See the <a href="%s">help</a>', "Siehe die Hilfe", "de", ["placeholder"]),
+        ("Delete {n, plural, one {# item} other {# items}}",) * 2 + ("ru", ["untranslated"]),
+        (
+            "Choose a folder for the video files",
+            "ویڈیو فائلاں لئی ڈاؤن لوڈ فولڈر چݨو تے فیر اگے ودھو",
+            "pa-PK",
+            [],
+        ),
+        ("See https://example.org/wiki/A", "См. https://example.org/wiki/RU:%D0%9E_%D0%BF", "ru", []),
+        ("Open 24/7", "Rund um die Uhr geöffnet", "de", ["number?"]),
+        ("Run `npm install` now", "Jetzt `npm installieren` ausführen", "de", ["code?"]),
+        ("It is **very** old", "Es ist **sehr alt", "de", ["link"]),
+        ("Open", "Öff\0nen", "de", ["encoding"]),
+        ("Open", "#-#-#-#-# a #-#-#-#-#\nÖffnen", "de", ["encoding"]),
+        ("via <%= provider %>", "via <%= provider %>", "de", []),
+        ("Status code", "Status Code", "de", ["untranslated?"]),
         ("git stash apply [--index] <stash>", "git stash apply [--index] <stash>", "de", []),
         ("Read the [guide](/help) now", "Lies die [Hilfe] (/help) jetzt", "de", ["link"]),
         ("Read the [guide](/help) now", "请阅读【指南】（/help）", "zh", ["link"]),
@@ -100,6 +121,22 @@ def test_a_string_fails_its_rule_or_none(source, translation, language, rules):
 )
 def test_a_label_of_qt(source, translation, rules):
     assert sorted(set(found(source, translation, formats=["qt"]))) == rules
+
+
+def test_the_line_break_that_ends_a_block_of_yaml_is_only_a_note():
+    assert found("Welcome\n", "Willkommen", formats=["rails"]) == ["whitespace?"]
+    assert found("Welcome\n", "Willkommen", formats=["gettext"]) == ["whitespace"]
+
+
+def test_a_short_copy_is_a_note_if_real_translations_keep_its_words():
+    pairs = [
+        ("Mail server", "Mail server"),
+        ("Mail folder", "Mail folder"),
+        ("Ask the mail server", "Pitaj mail server"),
+    ]
+    segments = [Segment(str(n), *pair, details=Details(language="hr")) for n, pair in enumerate(pairs)]
+    findings = Rules(skipped=["spelling"]).findings([Catalogue(Path("hr.po"), segments)])
+    assert [(one.segment.id, one.is_note) for one in findings] == [("0", True), ("1", False)]
 
 
 def test_a_date_for_people_to_read_is_only_a_note():
