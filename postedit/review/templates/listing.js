@@ -71,6 +71,7 @@ export class Listing {
     this.#turn += 1;
     this.#filters = filters;
     this.isLoaded = false;
+    byId("loading").hidden = false;
     this.isTouched = false;
     this.#clear();
   }
@@ -86,6 +87,7 @@ export class Listing {
     this.#mark(page.rows[0]?.id ?? null);
     this.#noteSurprise(before);
     this.isLoaded = true;
+    byId("loading").hidden = true;
     byId("none").hidden = this.#shown.size > 0;
   }
 
