@@ -11,7 +11,7 @@ from corpora.segments import Error, Segment
 
 # WMT's weights.
 POINTS = {"no-error": 0.0, "neutral": 0.0, "minor": 1.0, "major": 5.0, "critical": 10.0}
-_MOST_POINTS = 25.0
+MOST_POINTS = 25.0
 # However grave such an error is, the meaning survives it.
 _OF_FORM = re.compile(r"fluency|style|linguistic|locale.conventions?\W*(?!name)\w", re.IGNORECASE)
 _MARKS = re.compile(r"</?v>")
@@ -32,7 +32,7 @@ class Mark(NamedTuple):
         if category.startswith("source"):
             return 0.0
         if category.startswith("non-translation"):
-            return _MOST_POINTS
+            return MOST_POINTS
         return 0.1 if self.severity == "minor" and "punctuation" in category else POINTS[self.severity]
 
     @property
@@ -96,7 +96,7 @@ def rated(segment: Segment, ratings: Sequence[Rating]) -> Segment:
     return dataclasses.replace(
         segment,
         wrong=statistics.fmean(any(mark.major for mark in rating.marks) for rating in ratings),
-        score=-statistics.fmean(min(sum(m.points for m in rating.marks), _MOST_POINTS) for rating in ratings),
+        score=-statistics.fmean(min(sum(m.points for m in rating.marks), MOST_POINTS) for rating in ratings),
         errors=tuple(errors),
         unmarked=unmarked,
     )

@@ -10,17 +10,19 @@ from trainers.material.parallel import Translations
 TRAINING_PROJECTS, DEV_PROJECT = ("django", "sphinx", "jupyterlab"), "wagtail"
 
 
+def is_usable(source: str, translation: str) -> bool:
+    """A string is not if it has no words, fails a check, or is a longer one that was only copied."""
+    words = texts.words(source)
+    copied = bare(source) == bare(translation) and (len(words) > 2 or len(source) > 16)
+    worded = bool(words and texts.words(translation)) and 1 < len(source) < 400
+    return worded and not copied and not failed_checks(Segment("", source, translation))
+
+
 def strings(*projects: str) -> Translations:
-    """Leaves out strings without words, those that fail a check, and longer ones that were only copied."""
-
-    def usable(source: str, translation: str) -> bool:
-        words = texts.words(source)
-        copied = bare(source) == bare(translation) and (len(words) > 2 or len(source) > 16)
-        worded = bool(words and texts.words(translation)) and 1 < len(source) < 400
-        return worded and not copied and not failed_checks(Segment("", source, translation))
-
     found = {
-        language: {source: translation for source, translation in own.items() if usable(source, translation)}
+        language: {
+            source: translation for source, translation in own.items() if is_usable(source, translation)
+        }
         for language, own in parallel.catalogues(*projects).items()
     }
     return {language: own for language, own in found.items() if len(own) >= 150}

@@ -49,27 +49,32 @@ class DevLoss:
         return float(np.mean(list(map(self._loss, self._batches))))
 
 
+def begin(tagger: PretrainedTagger, checkpoints: int, folder: Path | None) -> tuple[Descent, Stage]:
+    """Returns the optimiser's step and the encoder's stage, both at the last checkpoint in `folder`."""
+    weights = tagger.encoder_weights()
+    optimizer = keras.optimizers.Adam(tagger.settings.encoder_learning_rate, beta_2=0.99, global_clipnorm=1.0)
+    trainable = [variable for variable in weights.values() if variable.trainable]
+    descent = Descent(optimizer, trainable, functools.partial(summed_loss, tagger), [BATCH_SPEC])
+    state = {"weights": {name: variable.value for name, variable in weights.items()}, "optimizer": optimizer}
+    return descent, Stage(folder, "encoder", checkpoints, state, trainable)
+
+
 def adapt(
     tagger: PretrainedTagger, train: Sequence[Lesson], dev: Sequence[Lesson], folder: Path | None
 ) -> Stage:
     """Keeps the epoch with the lowest dev loss."""
     config = tagger.settings
-    weights = tagger.encoder_weights()
-    optimizer = keras.optimizers.Adam(config.encoder_learning_rate, beta_2=0.99, global_clipnorm=1.0)
 
     def inputs(rows: np.ndarray) -> list[Batch]:
         return [Batch.of([train[row] for row in rows])]
 
-    trainable = [variable for variable in weights.values() if variable.trainable]
-    descent = Descent(optimizer, trainable, functools.partial(summed_loss, tagger), [BATCH_SPEC])
     dev_loss = DevLoss(tagger, dev)
     rounds = list(_rounds(tagger, train))
     steps = sum(len(one.batches) for one in rounds)
     warm_up = min(_WARM_UP * steps, _MOST_WARM_UP_STEPS)
     if config.start_from != "none":
         warm_up = max(warm_up, _LEAST_WARM_UP_STEPS)
-    state = {"weights": {name: variable.value for name, variable in weights.items()}, "optimizer": optimizer}
-    stage = Stage(folder, "encoder", len(rounds), state, trainable)
+    descent, stage = begin(tagger, len(rounds), folder)
     for number in stage.remaining():
         first_step, batches, ends_epoch = rounds[number - 1]
         step = first_step + np.arange(len(batches)) + 0.5

@@ -71,15 +71,15 @@ DISTILLATION = Round(
 # The share of post-edits that are split as raw text, and not as Moses split them.
 _RAW_SHARE = 0.4
 # Half of the generated text is wrong, against perhaps a seventh of what users have doubts about.
-_GENERATED_SHIFT = 1.8
+GENERATED_SHIFT = 1.8
 _RATED = Treatment(in_points=True)
 # Raters of critical errors pass over the merely major ones.
-_CRITICAL = Treatment(error_shift=-0.7)
+CRITICAL = Treatment(error_shift=-0.7)
 # Editors find more to change in real sentences than the one error that was put in.
-_SENTENCES = Treatment(edit_weight=0.1, edit_shift=-1.5, error_shift=_GENERATED_SHIFT)
-_STRINGS = Treatment(edit_weight=0.3, error_shift=_GENERATED_SHIFT)
+_SENTENCES = Treatment(edit_weight=0.1, edit_shift=-1.5, error_shift=GENERATED_SHIFT)
+_STRINGS = Treatment(edit_weight=0.3, error_shift=GENERATED_SHIFT)
 # A longer string counts as a sentence, or the model would learn that no text about software needs editing.
-_MOST_WORDS_OF_A_STRING = 4
+MOST_WORDS_OF_A_STRING = 4
 _GRAMMAR = _SENTENCES._replace(edit_weight=0.5)
 _log = logging.getLogger("postedit")
 
@@ -89,25 +89,12 @@ def lessons(amounts: Round, size: float, seed: int, pairs: Sequence[str] = mlqe_
     rng = np.random.default_rng(seed)
     mqm = rated.read_rated()["train"]
     parts = {
-        "post-edits": _post_edits(pairs, size * amounts.passes["post-edits"], rng),
+        "post-edits": post_edits(pairs, size * amounts.passes["post-edits"], rng),
         "mqm": _mqm(mqm, size * amounts.passes["mqm"], rng),
         "critical": _critical(size * amounts.passes["critical"], rng),
-        "synced": _twins(_passes(list(_synced()), size * amounts.passes["synced"], rng), _SENTENCES),
+        "synced": _twins(_passes(list(synced_twins()), size * amounts.passes["synced"], rng), _SENTENCES),
     }
-    strings, everyday, medical = (
-        interface.strings(*interface.TRAINING_PROJECTS),
-        parallel.tatoeba(),
-        parallel.tico_19(),
-    )
-    edited = _correct_sentences(pairs, mqm)
-    bodies: dict[str, tuple[Translations, Mix, Treatment]] = {
-        "interface": (strings, mixes.INTERFACE, _STRINGS),
-        "glossary": (_glossaries([everyday, medical, edited]), mixes.GLOSSARY, _STRINGS),
-        "grammar": (strings, mixes.GRAMMAR, _GRAMMAR),
-        "everyday": (everyday, mixes.SENTENCES._replace(longer=0.3), _SENTENCES),
-        "medical": (medical, mixes.SENTENCES._replace(without_english=0.2), _SENTENCES),
-        "edited": (edited, mixes.SENTENCES._replace(longer=0.06), _SENTENCES),
-    }
+    bodies = bodies_of_text(pairs, mqm)
     for name, count in amounts.twins.items():
         translations, mix, treatment = bodies[name]
         twins = itertools.islice(Generator(translations, mix, seed), round(size * count))
@@ -115,6 +102,28 @@ def lessons(amounts: Round, size: float, seed: int, pairs: Sequence[str] = mlqe_
     for name, own in parts.items():
         _log.info("%s: %d segments.", name, sum(len(lesson.segments) for lesson in own))
     return [lesson for own in parts.values() for lesson in own]
+
+
+def bodies_of_text(
+    pairs: Sequence[str], mqm: Sequence[Corpus]
+) -> dict[str, tuple[Translations, Mix, Treatment]]:
+    """Returns what twins are generated from, and how."""
+    strings = interface.strings(*interface.TRAINING_PROJECTS)
+    everyday, medical, edited = parallel.tatoeba(), parallel.tico_19(), _correct_sentences(pairs, mqm)
+    return {
+        "interface": (strings, mixes.INTERFACE, _STRINGS),
+        "glossary": (_glossaries([everyday, medical, edited]), mixes.GLOSSARY, _STRINGS),
+        "grammar": (strings, mixes.GRAMMAR, _GRAMMAR),
+        "everyday": (everyday, mixes.SENTENCES._replace(longer=0.3), _SENTENCES),
+        "medical": (medical, mixes.SENTENCES._replace(without_english=0.2), _SENTENCES),
+        "edited": (edited, mixes.SENTENCES._replace(longer=0.06), _SENTENCES),
+    }
+
+
+def prepared(raw: Sequence[Lesson]) -> list[Lesson]:
+    """Tokenizes lessons of raw text, and derives tags from their post-edits."""
+    segments = _tokenized(segment for lesson in raw for segment in lesson.segments)
+    return _regrouped(raw, list(map(_with_tags, segments)))
 
 
 def _passes(rows: Sequence, passes: float, rng: np.random.Generator) -> list:
@@ -125,7 +134,7 @@ def _tokenized(segments: Iterable[Segment]) -> Sequence[Segment]:
     return labels.tokenized(Corpus("", list(segments), False), split_texts).segments
 
 
-def _post_edits(pairs: Sequence[str], passes: float, rng: np.random.Generator) -> list[Lesson]:
+def post_edits(pairs: Sequence[str], passes: float, rng: np.random.Generator) -> list[Lesson]:
     found = []
     for pair in pairs:
         train, dev = (assessments.assessed(pair, split) for split in ("train", "dev"))
@@ -146,7 +155,7 @@ def _mqm(corpora: Sequence[Corpus], passes: float, rng: np.random.Generator) -> 
         own = min((5_000 / len(corpus.segments)) ** 0.5, 1.3) * passes
         dealt = list(lessons_of(corpus.segments, _RATED, rng))
         dealt = [lesson for lesson in _passes(dealt, own, rng) if all(s.translation for s in lesson.segments)]
-        found += _regrouped(dealt, _tokenized(s for lesson in dealt for s in lesson.segments))
+        found += prepared(dealt)
     return found
 
 
@@ -154,10 +163,10 @@ def _critical(passes: float, rng: np.random.Generator) -> list[Lesson]:
     segments = [
         s for pair in assessments.CRITICAL_PAIRS for s in assessments.critical_errors(pair, "train").segments
     ]
-    return [Lesson([segment], _CRITICAL) for segment in _tokenized(_passes(segments, passes, rng))]
+    return [Lesson([segment], CRITICAL) for segment in _tokenized(_passes(segments, passes, rng))]
 
 
-def _synced() -> Iterator[tuple[Segment, Segment]]:
+def synced_twins() -> Iterator[tuple[Segment, Segment]]:
     for source, right, wrong in parallel.synced():
         if right != wrong:
             yield (
@@ -197,12 +206,11 @@ def _glossaries(bodies: Sequence[Translations]) -> Translations:
 
 
 def _twins(twins: Sequence[Sequence[Segment]], treatment: Treatment) -> list[Lesson]:
-    segments = list(map(_with_tags, _tokenized(itertools.chain.from_iterable(twins))))
-    return _regrouped([Lesson(own, _treated(own[0], treatment)) for own in twins], segments)
+    return prepared([Lesson(own, _treated(own[0], treatment)) for own in twins])
 
 
 def _treated(correct: Segment, treatment: Treatment) -> Treatment:
-    is_sentence = treatment == _STRINGS and len(correct.source.split()) > _MOST_WORDS_OF_A_STRING
+    is_sentence = treatment == _STRINGS and len(correct.source.split()) > MOST_WORDS_OF_A_STRING
     return _SENTENCES if is_sentence else treatment
 
 

@@ -36,6 +36,9 @@ class Treatment(NamedTuple):
     in_points: bool = False
     # How far an opinion counts where there is a label too.
     opinion_share: float = 0.0
+    # For text that nobody has post-edited: the share of its unmarked words that an editor would change. Which
+    # ones is unknown. Calling them all OK would teach that a language without post-edits needs no editing.
+    unmarked_edits: float = 0.0
 
     @property
     def is_generated(self) -> bool:
@@ -88,6 +91,7 @@ class Batch(NamedTuple):
     edit_weight: tf.Tensor  # [B]
     edit_shift: tf.Tensor  # [B]
     error_shift: tf.Tensor  # [B]
+    bad_share: tf.Tensor  # [B]: of a segment's words, where only that and some BAD ones are known
 
     @classmethod
     def of(cls, lessons: Sequence[Lesson]) -> "Batch":
@@ -103,6 +107,8 @@ class Batch(NamedTuple):
             "edit_shift": [treatment.edit_shift for treatment in treatments],
             "error_shift": [treatment.error_shift for treatment in treatments],
         }
+        is_estimated = [treatment.unmarked_edits > 0 for treatment in treatments]
+        targets["bad_share"] = np.where(is_estimated, targets["hter"], np.nan)
         return cls(
             tf.constant([s.source for s in segments]),
             tf.constant([s.translation for s in segments]),
@@ -155,9 +161,21 @@ def _targets(lesson: Lesson) -> Iterator[dict[str, np.ndarray]]:
             "source_errors": error_targets(segment, "source"),
             "errors": np.array([[points / (points + _HALF_POINTS), segment.wrong]], float),
         }
+        if lesson.treatment.unmarked_edits:
+            labels |= _estimated_edits(labels, lesson.treatment.unmarked_edits)
         yield (
             labels if lesson.opinions is None else _blended(labels, lesson.opinions[number], lesson.treatment)
         )
+
+
+def _estimated_edits(labels: dict[str, np.ndarray], unmarked_edits: float) -> dict[str, np.ndarray]:
+    is_marked = (labels["word"] == 1) | (labels["word_errors"][:, ANY] >= 0.5)
+    marked = is_marked.sum() / max(len(is_marked), 1)
+    return {
+        "word": np.where(is_marked, 1.0, np.nan),
+        "gap": np.full_like(labels["gap"], np.nan),
+        "hter": np.array([marked + unmarked_edits * (1 - marked)]),
+    }
 
 
 def _blended(

@@ -22,18 +22,23 @@ def summed_loss(tagger: PretrainedTagger, batch: Batch) -> tf.Tensor:
 def _edit_loss(batch: Batch, source: Words, words: Words, logits: dict[str, tf.Tensor]) -> tf.Tensor:
     # Post-edits say nothing of source words. One is taken to be BAD if its counterpart is.
     counterpart = tf.gather(tf.pad(batch.word, [[1, 1]], constant_values=float("nan")), logits["match"] + 1)
-    source_tags = tf.where(tf.math.is_nan(batch.source_word), counterpart, batch.source_word)
+    # Where only the BAD words are known, that would make every source word BAD.
+    is_derived = tf.math.is_nan(batch.source_word) & tf.gather(tf.math.is_nan(batch.bad_share), source.row)
+    source_tags = tf.where(is_derived, counterpart, batch.source_word)
+    share = tf.clip_by_value(words.mean(tf.sigmoid(logits["word"][:, 0])), 1e-4, 1 - 1e-4)
 
     def total(targets: tf.Tensor, scores: tf.Tensor, row: tf.Tensor, weight: tf.Tensor | float) -> tf.Tensor:
         shifted = scores + tf.gather(batch.edit_shift, row)
         return _cross_entropy(targets, shifted, weight * tf.gather(batch.edit_weight, row))
 
-    root = tf.sqrt(tf.cast(words.lengths, tf.float32))
+    lengths = tf.cast(words.lengths, tf.float32)
+    segments = tf.range(tf.size(lengths))
     return (
         total(batch.word, logits["word"][:, 0], words.row, 1.0)
         + total(batch.gap, logits["gap"], gaps_of(words).row, _GAP)
         + total(source_tags, logits["source"], source.row, _SOURCE)
-        + total(batch.hter, logits["hter"], tf.range(tf.size(root)), _HTER * root)
+        + total(batch.hter, logits["hter"], segments, _HTER * tf.sqrt(lengths))
+        + total(batch.bad_share, tf.math.log(share / (1 - share)), segments, lengths)
     )
 
 

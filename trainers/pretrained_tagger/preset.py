@@ -32,7 +32,7 @@ from trainers.run.stage import seed_everything
 from trainers.run.start_rows import rows_of_start
 
 # The share of wrong strings that `error_probability` is calibrated for.
-_WRONG_STRINGS = 1 / 7
+WRONG_STRINGS = 1 / 7
 # The sizes of these dev sets, for each of `dev_segments`.
 _DEV_STRINGS, _DEV_RATED = 10, 3.5
 _SEEDS_A_ROUND = 1_000
@@ -90,11 +90,6 @@ def _train_round(
 ) -> None:
     learned = Corpus("curriculum", [segment for lesson in lessons for segment in lesson.segments], True)
     pooled = labels.joined(dev, split_texts)
-    # The cost-sensitive head has no shift for a corpus, so it learns from those that need none.
-    even = [
-        lesson for lesson in lessons if lesson.treatment.in_points and abs(lesson.treatment.edit_shift) < 0.3
-    ]
-    post_edits = learned.having(segment for lesson in even for segment in lesson.segments)
 
     def trained(work: Path | None) -> results.Trained:
         seed_everything(config.seed)
@@ -103,7 +98,7 @@ def _train_round(
         # Each round trains the cost-sensitive head anew.
         tagger.head.set_weights([np.zeros_like(values) for values in tagger.head.get_weights()])
         fitting.train_encoder(tagger, lessons, [Lesson([s]) for s in pooled.segments], work)
-        metrics = fitting.train_decisions(tagger, post_edits, dev, work)
+        metrics = fitting.train_decisions(tagger, evenly_edited(lessons), dev, work)
         live = LiveModel(tagger)
         scores = judge_tagger(TaggerClient(live), pooled.sample(config.dev_segments, config.seed)).scores()
         rows = np.union1d(_rows_labelled_by_people(lessons), rows_of_start(str(start or "none")))
@@ -111,6 +106,12 @@ def _train_round(
 
     data = {"train": learned.fingerprint(), "dev": pooled.fingerprint()}
     results.write_run(out, config, data, False, trained)
+
+
+def evenly_edited(lessons: Sequence[Lesson]) -> Corpus:
+    """The cost-sensitive head has no shift for a corpus, so it learns from the post-edits that need none."""
+    even = (one for one in lessons if one.treatment.in_points and abs(one.treatment.edit_shift) < 0.3)
+    return Corpus("curriculum", [segment for lesson in even for segment in lesson.segments], True)
 
 
 def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
@@ -126,7 +127,7 @@ def dev_corpora(pairs: Sequence[str], config: TaggerConfig) -> list[Corpus]:
     strings = interface.dev_strings()
     mix = mixes.INTERFACE._replace(into_english=0.0, without_english=0.0)
     twins = itertools.islice(Generator(strings, mix, config.seed), count)
-    lots = np.random.default_rng(config.seed).random(count) < _WRONG_STRINGS
+    lots = np.random.default_rng(config.seed).random(count) < WRONG_STRINGS
     chosen = [
         dataclasses.replace(both[int(lot)], post_edit=None, errors=None)
         for both, lot in zip(twins, lots, strict=True)

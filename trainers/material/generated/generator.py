@@ -2,6 +2,7 @@
 
 import collections
 import functools
+import itertools
 import random
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -103,6 +104,11 @@ class Generator:
             [kind] = self._rng.choices(kinds, weights)
             if twins := next(filter(None, (self._twins(kind) for _ in range(_TRIES))), None):
                 yield twins
+
+    def draw(self, count: int, seed: int) -> list[tuple[Segment, Segment]]:
+        """Returns twins that depend on `seed` alone, and not on what was drawn before."""
+        self._rng.seed(seed)
+        return list(itertools.islice(self, count))
 
     def _twins(self, kind: str) -> tuple[Segment, Segment] | None:
         row = self._row()
