@@ -29,7 +29,7 @@ class Correction(NamedTuple):
 def corrections(projects: Sequence[Project]) -> list[Correction]:
     with lzma.open(fetch("corrections/corrections.tsv.xz"), "rt", encoding="utf-8", newline="\n") as lines:
         return [
-            Correction(*(row[name] for name in Correction._fields[:-1]), is_final=row["final"] == "1")
+            Correction._make([*(row[name] for name in Correction._fields[:-1]), row["final"] == "1"])
             for row in _rows(lines, projects)
         ]
 

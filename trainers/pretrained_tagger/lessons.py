@@ -100,15 +100,16 @@ class Batch(NamedTuple):
         each = [own for lesson in lessons for own in _targets(lesson)]
         wrong, score = (np.array([getattr(s, name) for s in segments], float) for name in ("wrong", "score"))
         points = np.where([treatment.in_points for treatment in treatments], -score, np.nan)
+        labels = {name: np.concatenate([own[name] for own in each]) for name in TARGETS}
+        is_estimated = [treatment.unmarked_edits > 0 for treatment in treatments]
         targets = {
-            **{name: np.concatenate([own[name] for own in each]) for name in TARGETS},
+            **labels,
+            "bad_share": np.where(is_estimated, labels["hter"], np.nan),
             "worse": _worse([len(lesson.segments) for lesson in lessons], wrong, score, points),
             "edit_weight": [treatment.edit_weight for treatment in treatments],
             "edit_shift": [treatment.edit_shift for treatment in treatments],
             "error_shift": [treatment.error_shift for treatment in treatments],
         }
-        is_estimated = [treatment.unmarked_edits > 0 for treatment in treatments]
-        targets["bad_share"] = np.where(is_estimated, targets["hter"], np.nan)
         return cls(
             tf.constant([s.source for s in segments]),
             tf.constant([s.translation for s in segments]),

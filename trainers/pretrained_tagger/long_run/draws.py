@@ -112,14 +112,9 @@ class Draws:
 
     def labelled_rows(self) -> np.ndarray:
         """Returns the hashes of the rows that the tagger must not be judged on."""
-        lessons = (
-            *self.post_edits,
-            *self._mqm,
-            *self._critical,
-            *self._strings.errors,
-            *self._strings.harmless,
-        )
-        return trained_on.hashes((s.source, s.translation) for lesson in lessons for s in lesson.segments)
+        groups = [lesson.segments for lesson in (*self.post_edits, *self._mqm, *self._critical)]
+        groups += [case.segments for case in (*self._strings.errors, *self._strings.harmless)]
+        return trained_on.hashes((s.source, s.translation) for segments in groups for s in segments)
 
 
 def in_turn(rows: Sequence[Row], count: int, number: int, seed: int) -> list[Row]:
