@@ -10,7 +10,7 @@ from corpora.syntaxes import patterns
 
 _ADDRESS = re.compile(f"{patterns.URL}|{patterns.EMAIL}", re.ASCII)
 # A link may go to the same page in the translation's language.
-_LANGUAGE = re.compile(r"(?<=[/=])[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:[/.&]|$)")
+_LANGUAGE = re.compile(r"(?<=[/=])[a-z]{2}(?:[-_][A-Za-z]{2,4})?(?:[/.&]|$)|\.[a-z]{2}(?=\.html)")
 _EXAMPLE_FOLLOWS = re.compile(r"(?i)\b(?:e\.?g|ex|example|for instance|such as|like)\b")
 _STAND_IN = re.compile(
     r"(?i)^(?:you|me|name|user|username|someone|john|jane)\b|\.tld\b|\bdomain\."

@@ -169,7 +169,10 @@ def _lost_and_added(missing: list[Code], added: list[Code], rest: str) -> Iterat
         message = f"{code.text} is missing"
         yield Note(message) if code.role is Role.REFERENCE else message
     for code in added[len(unexplained) :]:
-        yield _by_new(code, f"{code.text} was added")
+        message = f"{code.text} was added"
+        # A translation may reuse another message. Whether that exists is not looked up.
+        is_a_link = code.role is Role.REFERENCE and code.text.startswith("@")
+        yield Note(message) if is_a_link else _by_new(code, message)
 
 
 def _by_new(code: Code, message: str) -> str:

@@ -27,7 +27,7 @@ _IN_A_RANGE = re.compile(r"\d\s?[-–~～]\s?$")
 # "8-digit" and "3 times" are one word in many languages.
 _OF_A_COMPOUND = re.compile(r"-|\s?(?:times|x)\b")
 # Of hours, days, weeks or months, these have names of their own, such as "a fortnight".
-_ROUND_PERIODS = (2, 3, 6, 7, 12, 14, 15, 24, 30, 48, 60, 90)
+_ROUND_PERIODS = (2, 3, 6, 7, 12, 14, 15, 24, 30, 48, 60, 90, 180, 365)
 _OF_A_PHRASE = ("24/7", "1:1", "1/2", "50/50")
 _TWELVE_HOURS = 12
 _YEARS = range(1900, 2100)
@@ -92,8 +92,10 @@ def _unmatched(these: Sequence[Quantity], others: Sequence[Quantity], both_texts
             return bool(one.multiplied & values or one.values & (values - before_multiplying))
         if one.values & (values | before_multiplying | parts_of_dates) or _measures(one) & measures:
             return True
-        # A date may give its year in two digits.
+        # A date may give its year in two digits, and a version may drop its last zero.
         if any(value in _YEARS and value % 100 in parts_of_dates for value in one.values):
+            return True
+        if len(one.parts) > 1 and one.parts | {0} == parts_of_dates:
             return True
         if not _is_in_parts(one, both_texts):
             return False
@@ -176,9 +178,13 @@ def _is_excused(quantity: Quantity, segment: Segment, other_text: str, language:
 
 def _is_new(quantity: Quantity, segment: Segment, source: str) -> bool:
     """Many languages write "a", "each" or "daily" with a 1. The source may have the digits within a code."""
-    if quantity.values == {1} or re.search(rf"(?<!\d){re.escape(quantity.text)}(?!\d)", segment.source):
+    if quantity.values == {1} or _stands_in(quantity, segment.source):
         return False
     return not _is_excused(quantity, segment, source, segment.details.source_language or "en")
+
+
+def _stands_in(quantity: Quantity, text: str) -> bool:
+    return bool(re.search(rf"(?<!\d){re.escape(quantity.text)}(?!\d)", text))
 
 
 def _may_go_unsaid(quantity: Quantity, segment: Segment) -> bool:
@@ -196,8 +202,8 @@ def _may_go_unsaid(quantity: Quantity, segment: Segment) -> bool:
     number = int(quantity.text)
     if number <= 1 or (number == 2 and languages.base(details.language) in _WITH_A_DUAL):
         return True
-    if number > _LARGEST_IN_WORDS:
-        return False
     if number in _ROUND_PERIODS and period_at(quantity.after, details.source_language):
         return True
+    if number > _LARGEST_IN_WORDS:
+        return _stands_in(quantity, segment.translation)
     return quantity.after.startswith("-") or not knows_numbers(details.language)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from corpora import languages
 from corpora.checks.rule import Note
 from corpora.segments import Segment
+from corpora.syntaxes import codes
 
 _MOST_EXAMPLES = 4
 
@@ -24,9 +25,12 @@ def faults(segment: Segment) -> Iterator[str]:
 
 
 def _is_served_by_other(form: str, segment: Segment) -> bool:
-    """i18next does not fall back on `other`."""
+    """A text that shows no number needs no word to agree with it. i18next does not fall back on `other`."""
     details = segment.details
-    return "i18next" not in details.formats and languages.other_serves_for(form, details.language)
+    if "i18next" in details.formats or form == "other" or form not in languages.PLURAL_FORMS:
+        return False
+    shows_a_number = bool(details.plural and codes.spans(details.plural.general, details.formats))
+    return (not shows_a_number and form != "one") or languages.other_serves_for(form, details.language)
 
 
 def missing(form: str) -> str:

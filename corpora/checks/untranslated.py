@@ -63,6 +63,8 @@ def _is_prose(text: str) -> bool:
     words = [
         token for token in tokens if sum(map(str.isalpha, token)) > 1 and not re.search(r"[\d_./\\@=]", token)
     ]
+    # A unit, such as "kbps", is no word.
+    words = [word for word in words if not word.isascii() or re.search("[aeiouyAEIOUY]", word)]
     if not any(word.islower() or word != word.lower() for word in words):
         # A script with no capitals, and perhaps no spaces.
         size = len(words) if len(words) > 1 else sum(map(len, words)) // 2

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corpora.checks.terms import Terms
-from corpora.segments import Catalogue, Details, Segment
+from corpora.segments import Catalogue, Details, Plural, Segment
 from postedit.checking.rules import Rules
 
 
-def found(source, translation, language="de", formats=(), terms=(), name="a"):
-    details = Details(1, "en", language, formats=frozenset(formats))
+def found(source, translation, language="de", formats=(), terms=(), name="a", plural=None):
+    details = Details(1, "en", language, formats=frozenset(formats), plural=plural)
     catalogue = Catalogue(Path("file"), [Segment(name, source, translation, details=details)])
     findings = Rules(skipped=["spelling"], terms=Terms(kept=terms)).findings([catalogue])
     return [f"{finding.rule}?" if finding.is_note else finding.rule for finding in findings]
@@ -63,6 +63,11 @@ def found(source, translation, language="de", formats=(), terms=(), name="a"):
         ("Open", "#-#-#-#-# a #-#-#-#-#\nÖffnen", "de", ["encoding"]),
         ("via <%= provider %>", "via <%= provider %>", "de", []),
         ("Status code", "Status Code", "de", ["untranslated?"]),
+        ("365 days", "Ein Jahr", "de", ["number?"]),
+        ("Needs v4.3.0 or later", "Braucht mindestens Version 4.3", "de", []),
+        ("Needs v4.3.0 or later", "Braucht mindestens Version 4.2", "de", ["number"]),
+        ("See https://example.org/a.en.html", "Siehe https://example.org/a.fr.html", "de", []),
+        ("Bitrate: {rate} kbps", "Bitrate: {rate} kbps", "de", []),
         ("git stash apply [--index] <stash>", "git stash apply [--index] <stash>", "de", []),
         ("Read the [guide](/help) now", "Lies die [Hilfe] (/help) jetzt", "de", ["link"]),
         ("Read the [guide](/help) now", "请阅读【指南】（/help）", "zh", ["link"]),
@@ -137,6 +142,16 @@ def test_a_short_copy_is_a_note_if_real_translations_keep_its_words():
     segments = [Segment(str(n), *pair, details=Details(language="hr")) for n, pair in enumerate(pairs)]
     findings = Rules(skipped=["spelling"]).findings([Catalogue(Path("hr.po"), segments)])
     assert [(one.segment.id, one.is_note) for one in findings] == [("0", True), ("1", False)]
+
+
+def test_a_link_to_another_message_may_take_the_place_of_a_text():
+    assert found("Confirm", "@:general.confirm", formats=["vue"]) == ["placeholder?"]
+
+
+@pytest.mark.parametrize(("general", "rule"), [("%d links", "plural"), ("These links", "plural?")])
+def test_a_missing_form_is_only_a_note_where_no_number_is_shown(general, rule):
+    plural = Plural("other", False, general, general, missing=("few",))
+    assert found(general, general.replace("links", "odkazů"), "cs", plural=plural) == [rule]
 
 
 def test_a_date_for_people_to_read_is_only_a_note():

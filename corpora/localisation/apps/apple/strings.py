@@ -20,6 +20,7 @@ _STRING = r'"(?:[^"\\]++|\\.)*+"|[\w.$/:-]++'
 _ENTRY = re.compile(rf"({_GAP})({_STRING}){_GAP}(?:={_GAP}({_STRING}){_GAP})?;", re.DOTALL)
 _NOTED_SOURCE = re.compile(r'Class = "\w+"; [^=]+ = "((?:[^"\\]|\\.)*)"; ObjectID = .*', re.DOTALL)
 _COMMENT = re.compile(r"/\*(.*?)\*/|//([^\r\n]*)", re.DOTALL)
+_COMPILED = b"bplist00"
 
 
 def _entries(document: Document) -> Iterator[Entry]:
@@ -87,6 +88,13 @@ def _aligned(_: Document, pairing: Pairing, sides: Sides) -> Sides:
     return Sides(sources, sides.translations)
 
 
+def _opened(path: Path, reading: Reading) -> Document:
+    with reading.file_for(path).open("rb") as stream:
+        if stream.read(len(_COMPILED)) == _COMPILED:
+            raise UserError(f"{path}: was compiled by Xcode. Leave it out with --exclude.")
+    return Document(path, reading)
+
+
 FORMAT = Monolingual(
     _entries,
     _changed,
@@ -94,5 +102,6 @@ FORMAT = Monolingual(
     places=_places,
     source_entries=_source_entries,
     aligned=_aligned,
+    opened=_opened,
     has_texts_as_keys=_has_texts_as_keys,
 ).format("Apple strings", (".strings",), syntax="apple")
