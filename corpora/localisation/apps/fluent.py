@@ -100,7 +100,8 @@ def _added(document: Document, new: Sequence[tuple[Entry, str]]) -> Iterator[Edi
     by_message = collections.defaultdict(list)
     for source, text in new:
         by_message[_message_of(source.key)].append((source, text))
-    messages, refused = [], {}
+    messages = []
+    refused: dict[str, str] = {}
     for name, own in by_message.items():
         texts = {source.key: text for source, text in own}
         value = _spelled(document, texts[name], "") if name in texts else ""

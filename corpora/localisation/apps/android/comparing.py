@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from configs.errors import UserError
 from corpora.localisation.apps.android import folders, resources, texts
@@ -24,7 +25,8 @@ def aligned(document: Document, pairing: Pairing, sides: Sides) -> Sides:
     own, elsewhere = resources.read(document).by_name, _in_siblings(document)
     formats = {entry.key: entry for entry in sides.translations}
     is_alone = len(pairing.sources) == 1 and pairing.sources[0].parent.name != "values"
-    files, sources = {}, []
+    files: dict[Name, Path] = {}
+    sources = []
     for source in sides.sources:
         file, name, resource, item = source.place
         if files.setdefault(name, file) != file:
@@ -65,7 +67,7 @@ def compared(document: Document, sources: Sequence[Entry], translations: Sequenc
 
 
 def _in_siblings(document: Document) -> dict[Name, str]:
-    found = {}
+    found: dict[Name, str] = {}
     for path in folders.siblings(document.path):
         # A broken one is reported when it is read itself.
         with contextlib.suppress(UserError):

@@ -25,7 +25,7 @@ class Variable(NamedTuple):
     number: int
     # Its argument's type, such as `lld`, and how its forms spell the count, such as `%arg`.
     specifier: str
-    count: str
+    placeholder: str
     # Whether the message's text is this variable and nothing else.
     is_whole: bool
 
@@ -97,7 +97,7 @@ def flaws(sources: Sequence[Entry], own: Sequence[Entry]) -> Iterator[Flaw]:
 
 def refusals(present: Mapping[str, list[Entry]], new: Iterable[tuple[Entry, str]]) -> dict[str, str]:
     """Returns why new entries cannot be added. `present` has the entries of each message that is there."""
-    refused = {}
+    refused: dict[str, str] = {}
     for owner, added in by_owner(source._replace(text=text) for source, text in new).items():
         if reason := _refusal(present.get(owner, []), added):
             refused |= {entry.key: reason for entry in added}
@@ -170,7 +170,9 @@ def _inlined(source: Entry, variables: Mapping[str, list[Entry]]) -> Entry:
             return _numbered(found, number)
         general = _general(variables[found["name"]])
         variable = general.place.variable
-        return general.text.replace(variable.count, f"%{variable.number or number}${variable.specifier}")
+        return general.text.replace(
+            variable.placeholder, f"%{variable.number or number}${variable.specifier}"
+        )
 
     if not variables.keys() & variables_in(source.text).keys():
         return source
@@ -183,8 +185,8 @@ def _derived(texts: Sequence[Entry], forms: Sequence[Entry]) -> list[Entry]:
     shown = {number for found, number in _specifiers(general) if found["number"]}
 
     def spelled(found: re.Match[str], number: int) -> str:
-        if number == variable.number and variable.count in general:
-            return variable.count
+        if number == variable.number and variable.placeholder in general:
+            return variable.placeholder
         return _numbered(found, number) if variable.is_whole or number in shown else ""
 
     sources = [entry for entry in texts if entry.name == texts[-1].name]
