@@ -9,7 +9,7 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora import localisation
 from corpora.localisation import path_patterns
-from corpora.localisation.apps import tags
+from corpora.localisation.apps import naming, tags
 from corpora.localisation.path_patterns import whole
 from postedit.checking import sorting
 from postedit.checking.sorting import Skipped, Sorter
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 def find(
     paths: Sequence[Path], reading: Reading, excluded: Sequence[str] = (), languages: Sequence[str] = ()
 ) -> Found:
-    """A file that is named is taken whatever git says of it, unless it holds the source texts."""
+    """A file that is named is taken whatever git says of it. A source stands for its translations."""
     files: list[Path] = []
     skipped: list[Skipped] = []
     for path in paths:
@@ -76,10 +76,21 @@ class _Search:
         )
         if self._is_excluded(self._top):
             return Found([], [])
+        may_be_source = pairing and (pairing.is_source or not pairing.language)
+        if pairing and may_be_source and not self._reading.source_file:
+            translations = self._translations(naming.folder_of_languages(self._top, pairing.source_language))
+            if translations:
+                return Found(translations, [])
         if is_source:
             reason = "holds the source texts. Give a translation of it, or another --source_language."
             return Found([], [Skipped(self._top, reason, fails=False)])
         return Found([self._top] if self._is_wanted(pairing.language if pairing else "") else [], [])
+
+    def _translations(self, folder: Path) -> list[Path]:
+        """Returns the files in a folder whose source is the named file."""
+        files = _Search(folder, self._reading, self._excluded, self._languages).folder().files
+        pairings = ((file, localisation.pairing(file, self._reading)) for file in files)
+        return [file for file, own in pairings if own and whole(self._top) in map(whole, own.sources)]
 
     def folder(self) -> Found:
         listed = list(Walk(self._is_excluded, sorting.may_hold_translations).below(self._top))
@@ -98,8 +109,10 @@ class _Search:
                 found.skipped.append(verdict)
             else:
                 found.files.append(path)
-        others = (path for path in paths if path not in taken and not self._matches(path))
-        found.skipped.extend(sorting.in_unread_formats(others))
+        others = [path for path in paths if path not in taken and not self._matches(path)]
+        strays = [one for one in sorter.unread_beside_sources(others) if self._is_wanted(one.path.stem)]
+        found.skipped.extend(strays)
+        found.skipped.extend(sorting.in_unread_formats(sorted(set(others) - {one.path for one in strays})))
         found.skipped.extend(self._closed((one for one in listed if isinstance(one, Closed)), sorter))
         if not found.files and not self._is_narrowed:
             found.skipped.append(Skipped(self._top, _NOTHING, fails=True))

@@ -70,6 +70,17 @@ class Sorter:
         path = whole(path)
         return path.parent in self._by_folder or any(own in self._source_folders for own in path.parents[:2])
 
+    def unread_beside_sources(self, paths: Iterable[Path]) -> Iterator[Skipped]:
+        """Names `it.json5` beside `en.json`, unless an `it.json` shows that it is only made from that."""
+        read = {whole(path).with_suffix("") for path in self._pairings}
+        for path in paths:
+            own = whole(path)
+            is_in_place = own.parent in self._by_folder and _FOR_TRANSLATIONS.fullmatch(own.parent.name)
+            is_unread = _UNREAD.fullmatch(path.suffix) and own.with_suffix("") not in read
+            if is_in_place and is_unread and tags.is_sure(path.stem):
+                mend = f"Save it in its source's format, {_OR_EXCLUDE}"
+                yield Skipped(path, f"stands beside a source, in a form that is not read. {mend}", True)
+
     def verdict(self, path: Path) -> Skipped | bool:
         """Returns True for a file to check, and False for one that holds no translations."""
         own, pairing = localisation.format_of(path), self._pairings[path]

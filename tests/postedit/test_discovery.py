@@ -217,3 +217,28 @@ def test_some_languages_can_be_asked_for(project):
     project({f"{code}.json": SOURCE for code in ("en", "de", "pt", "pt_BR", "fr")})
     assert found(languages=["pt", "FR"]) == (["fr.json", "pt.json", "pt_BR.json"], {})
     assert found(languages=["pt-br"]) == (["pt_BR.json"], {})
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "text"),
+    [
+        ("locales/en.json", "locales/de.json", SOURCE),
+        ("locales/en/admin/app.json", "locales/de/admin/app.json", SOURCE),
+        ("src/m.properties", "src/m_de.properties", "a=Open the file"),
+        ("Base.lproj/A.strings", "de.lproj/A.strings", '"a" = "Open the file";'),
+        (
+            "values/strings.xml",
+            "values-de/strings.xml",
+            '<resources><string name="a">Go</string></resources>',
+        ),
+    ],
+)
+def test_a_source_that_is_named_stands_for_its_translations(source, translation, text, project):
+    project({source: text, translation: text, "locales/app.en.json": SOURCE, "locales/app.de.json": SOURCE})
+    assert found(source) == ([translation], {})
+
+
+def test_a_language_in_an_unread_form_beside_a_source_fails(project):
+    project(PAIR | {"locales/it.json5": TRANSLATION, "locales/de.js": "", "locales/index.js": ""})
+    assert found() == (["locales/de.json"], {"locales/it.json5": True})
+    assert found(languages=["de"]) == found(excluded=["*.json5"]) == (["locales/de.json"], {})

@@ -81,6 +81,15 @@ def no_source(found: Pairing) -> str:
     )
 
 
+def folder_of_languages(source: Path, source_language: str) -> Path:
+    """Returns the folder below which a source's translations stand."""
+    source, names = whole(source), (*spellings(source_language), *_NEUTRAL_FOLDERS)
+    if source.parent.suffix == ".lproj" or source.parent.name.partition("-")[0] == "values":
+        return source.parent.parent
+    own = (folder for folder in source.parents[:_FOLDERS_UP] if folder.name in names)
+    return next(own, source).parent
+
+
 def usual_places(path: Path, source_language: str) -> Iterator[Place]:
     """The language is a part of the file's name, or the name of a folder above it."""
     codes = spellings(source_language)
