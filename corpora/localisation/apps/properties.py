@@ -32,6 +32,9 @@ def _opened(path: Path, reading: Reading) -> Document:
 
 
 def _entries(document: Document) -> Iterator[Entry | Flaw]:
+    if document.text.startswith("\ufeff") and (first := _LINE.match(document.text)) and first["key"]:
+        message = "Java takes the byte-order mark for a part of the first key. Save the file without one"
+        yield Flaw(1, _value(first["key"]), "file", message, sure=False)
     comments = []
     for line in _LINE.finditer(document.text):
         if line["comment"] is not None:

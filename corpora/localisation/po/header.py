@@ -11,6 +11,7 @@ from configs.limits import MAX_DOCUMENT_BYTES
 from configs.reading import Reading
 from corpora import languages
 from corpora.files import check_size
+from corpora.localisation.apps import tags
 from corpora.localisation.documents import Document
 from corpora.localisation.plural_formulas import Counts, counts_of
 
@@ -49,14 +50,21 @@ def parse(text: str, line: int, name: str, reading: Reading) -> Header:
     def field(key: str) -> str:
         return found[1] if (found := re.search(rf"(?m)^{key}: *(\S+)", text)) else ""
 
-    # Programs load a catalogue by its folder, whatever its header says.
-    folder = re.search(r"([^/\\]+)[/\\]LC_MESSAGES[/\\]", name)
-    language = (folder[1] if folder else field("Language")) or reading.target_language
+    language = _language(name, field("Language")) or reading.target_language
     source_language = reading.source_language or field("X-Source-Language")
     counts, forms, fault = _plural_forms(text)
     return Header(
         languages.normalised(source_language), languages.normalised(language), counts, forms, fault, line
     )
+
+
+def _language(name: str, declared: str) -> str:
+    """Programs load a catalogue by its path, whatever a header that was copied from another one says."""
+    if folder := re.search(r"([^/\\]+)[/\\]LC_MESSAGES[/\\]", name):
+        return folder[1]
+    path = Path(name).absolute()
+    is_named = path.parent.name == "po" and tags.is_sure(path.stem)
+    return path.stem if is_named and languages.base(path.stem) != languages.base(declared) else declared
 
 
 def _plural_forms(text: str) -> tuple[Counts, int, str]:

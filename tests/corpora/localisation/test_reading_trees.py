@@ -253,3 +253,29 @@ def test_an_extension_defines_its_placeholders_in_each_language(listed, message,
         path.write_text(json.dumps({"by": {"message": "$user$", "placeholders": own}}))
     (flaw,) = localisation.read(path, PLAIN).flaws
     assert message in flaw.message
+
+
+def faults(catalogue):
+    return [flaw.message for flaw in catalogue.flaws if flaw.rule == "file"]
+
+
+@pytest.mark.parametrize("value", [{"x": "Ende", "y": "Schluss"}, ["Ende"]])
+def test_a_group_in_place_of_a_text_is_a_fault_where_the_library_returns_it(value, pair):
+    source, translation = {"a": "Hi", "b": "Quit"}, {"a": "Hallo", "b": value}
+    (found,) = faults(pair(source, translation, reading=Reading(syntaxes=(("*", "i18next"),))))
+    assert found.startswith("b holds a group or a list")
+    assert faults(pair(source, translation, reading=Reading(syntaxes=(("*", "icu"),)))) == []
+
+
+def test_rails_takes_a_plural_in_place_of_a_text_but_no_other_group(pair):
+    source = "en:\n  a: Hi %{name}\n  b: Files\n"
+    start = "de:\n  a: Hallo %{name}\n  b:\n"
+    assert faults(pair(source, start + "    one: Datei\n    other: Dateien\n", "de.yml")) == []
+    assert len(faults(pair(source, start + "    title: Dateien\n", "de.yml"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "count"), [("a: Artikel #1", 1), ("a: 'Artikel 1' # geprüft", 0), ("b: Ende # geprüft", 0)]
+)
+def test_a_text_that_a_comment_cuts_short_is_a_fault(line, count, pair):
+    assert len(faults(pair("a: 'Item #1'\nb: Quit\n", line, "de.yml"))) == count

@@ -12,7 +12,7 @@ _MARK = rb"<(?:string|plurals)|(?s:<resources[^>]*(?:/>|>(?:\s|<!--.*?-->)*+</re
 
 def _entries(document: Document) -> list[Entry | Flaw]:
     found = resources.read(document)
-    return [*found.entries, *found.flaws]
+    return [*found.entries, *found.flaws, *folders.flaws(document.path)]
 
 
 FORMAT = Monolingual(

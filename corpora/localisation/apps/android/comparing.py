@@ -17,6 +17,7 @@ from corpora.localisation.xml_units import Element
 from corpora.segments import Flaw
 from corpora.syntaxes import markup
 
+_DAMAGED_BREAK = re.compile(r"\\ n|\\N|/n(?![a-zà-ÿ])")
 _QUOTES = re.compile('["“”„«»‘’「」]')
 
 
@@ -59,6 +60,8 @@ def compared(document: Document, sources: Sequence[Entry], translations: Sequenc
             continue
         if fault := _of_tags(source, entry):
             yield Flaw(entry.line, entry.key, "file", fault)
+        if "\n" in source.text and (damaged := _damaged_break(source, entry)):
+            yield Flaw(entry.line, entry.key, "file", f"{damaged} is no line break; write \\n")
         if '"' in item.text and texts.read(item).loses_quotes and _lacks_quotes(source, entry):
             message = 'its quotation marks are dropped; write \\"'
             yield Flaw(entry.line, entry.key, "file", message, sure=False)
@@ -86,6 +89,13 @@ def _of_tags(source: Entry, entry: Entry) -> str:
     if shown := sorted(shared & theirs - ours):
         return f"<{shown[0]}> is shown as it stands, since it is escaped and the source's is not"
     return ""
+
+
+def _damaged_break(source: Entry, entry: Entry) -> str:
+    """Only a lost line break tells `/n` from a slash before a word."""
+    found = _DAMAGED_BREAK.search(entry.place.item.text)
+    is_lost = entry.text.count("\n") < source.text.count("\n")
+    return found[0] if found and is_lost and found[0] not in source.place.item.text else ""
 
 
 def _lacks_quotes(source: Entry, entry: Entry) -> bool:

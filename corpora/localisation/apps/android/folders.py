@@ -5,10 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from corpora.localisation.apps import naming
+from corpora.segments import Flaw
 
+# A tag as other platforms spell it, such as `pt-BR` or `zh_CN`.
+_USUAL_TAG = r"[a-z]{2,3}(?:[-_](?:[A-Z]{2}|[A-Z][a-z]{3}|\d{3})){1,2}"
 _FOLDER = re.compile(
     r"values(?P<network>(?:-mcc\d+|-mnc\d+)*)"
-    r"(?:-(?P<language>b\+[\w+]+|[a-z]{2,3}(?:-r[A-Z]{2})?))?(?P<others>(?:-.+)?)"
+    rf"(?:-(?P<language>b\+[\w+]+|(?P<refused>{_USUAL_TAG})|[a-z]{{2,3}}(?:-r[A-Z]{{2}})?))?"
+    r"(?P<others>(?:-.+)?)"
 )
 # The other qualifiers that have the shape of a language.
 _NO_LANGUAGES = ("car", "hdr")
@@ -28,6 +32,16 @@ def places(path: Path, source_language: str) -> Iterator[naming.Place]:
     defaults = [folder for folder in folders if folder.name in names[:2]] or folders
     files = [*namesakes[:1], *(file for folder in defaults for file in files_in(folder))]
     yield naming.Place(code, [list(dict.fromkeys(files))])
+
+
+def flaws(path: Path) -> Iterator[Flaw]:
+    folder = _FOLDER.fullmatch(path.absolute().parent.name)
+    if folder and folder["refused"] and is_for_aapt(path):
+        language, *rest = re.split("[-_]", folder["refused"])
+        has_only_region = len(rest) == 1 and len(rest[0]) == 2
+        tag = f"{language}-r{rest[0]}" if has_only_region else "+".join(["b", language, *rest])
+        name = folder[0].replace(folder["refused"], tag)
+        yield Flaw(1, "", "file", f"the folder's name stops the build; rename {folder[0]} to {name}")
 
 
 def files_in(folder: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from configs.reading import Reading
 from corpora import languages
 from corpora.localisation.apps import manifests, naming
 from corpora.localisation.apps.monolingual import Entry, Monolingual, Sides
-from corpora.localisation.apps.trees import dialects, json_tree, webextension
+from corpora.localisation.apps.trees import dialects, json_tree, shapes, webextension
 from corpora.localisation.apps.trees.additions import New, additions, new_text
 from corpora.localisation.apps.trees.leaves import leaves, replaced
 from corpora.localisation.documents import Document, Edit
@@ -91,6 +91,11 @@ def _aligned(document: Document, pairing: Pairing, sides: Sides) -> Sides:
     return dialects.aligned(document, pairing, sides, "webextension" if webextension.is_its(document) else "")
 
 
+def _flaws(document: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
+    yield from shapes.flaws(sources, translations)
+    yield from webextension.flaws(document, sources, translations)
+
+
 def _has_texts_as_keys(path: Path, reading: Reading) -> bool:
     try:
         members = json_tree.parse(Document(path, reading)).members
@@ -119,7 +124,7 @@ FORMAT = Monolingual(
     added,
     plural_rules=dialects.plural_rules,
     aligned=_aligned,
-    compared=webextension.flaws,
+    compared=_flaws,
     has_texts_as_keys=_has_texts_as_keys,
 ).format("JSON", (".json",), is_common=True)
 ARB = Monolingual(entries, changed, added, aligned=_aligned_for_flutter, compared=_wrong_locale).format(

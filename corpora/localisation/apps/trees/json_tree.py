@@ -47,6 +47,10 @@ def _cause(document: Document, error: json.JSONDecodeError) -> str:
         return "it has a comment"
     if before.endswith(",") and after.startswith(("}", "]")):
         return f"a comma stands before {after[0]}"
+    if error.msg.startswith("Unterminated string"):
+        return "a quotation mark is not closed"
+    if error.msg.startswith("Invalid control character"):
+        return "a text holds a line break or a tab, or lacks its closing quotation mark"
     return error.msg
 
 

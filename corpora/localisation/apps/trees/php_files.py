@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from corpora.localisation.apps.monolingual import Entry, Monolingual
-from corpora.localisation.apps.trees import dialects, php_tree
+from corpora.localisation.apps.trees import dialects, php_tree, shapes
 from corpora.localisation.apps.trees.additions import additions, new_text
 from corpora.localisation.apps.trees.leaves import leaves, replaced
 from corpora.localisation.apps.trees.node import Node
@@ -51,7 +51,8 @@ def _lines(group: Node) -> Iterator[str]:
             yield f"{lead}{member.spelling or php_tree.quoted(member.text)},"
 
 
-def _variables(_: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
+def _flaws(_: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
+    yield from shapes.flaws(sources, translations)
     literal = {source.key for source in sources if not source.place.node.layout.variable}
     for entry in translations:
         if (variable := entry.place.node.layout.variable) and entry.key in literal:
@@ -60,5 +61,5 @@ def _variables(_: Document, sources: Sequence[Entry], translations: Sequence[Ent
 
 
 FORMAT = Monolingual(
-    entries, changed, added, plural_rules=dialects.plural_rules, aligned=dialects.aligned, compared=_variables
+    entries, changed, added, plural_rules=dialects.plural_rules, aligned=dialects.aligned, compared=_flaws
 ).format("PHP", (".php",), mark=_MARK, is_common=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from corpora import languages
 from corpora.localisation.apps import naming, tags
 from corpora.localisation.apps.monolingual import Entry, Monolingual, Sides
-from corpora.localisation.apps.trees import dialects, yaml_tree
+from corpora.localisation.apps.trees import dialects, shapes, yaml_tree
 from corpora.localisation.apps.trees.additions import additions, new_text
 from corpora.localisation.apps.trees.leaves import leaves
 from corpora.localisation.apps.trees.node import Node
@@ -17,6 +17,7 @@ from corpora.segments import Flaw
 
 # Rails keeps the formats of dates and numbers under such keys, and each language sets them for itself.
 _SETTINGS = re.compile(r"(?:date|time|number)\.(?:.*\.)?(?:formats?|order|delimiter|separator)(?:\.|$)")
+_COMMENT = re.compile(r"[ \t]+#")
 
 
 def entries(document: Document) -> Iterator[Entry | Flaw]:
@@ -74,6 +75,8 @@ def _aligned(document: Document, pairing: Pairing, sides: Sides) -> Sides:
 
 
 def _flaws(document: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
+    yield from shapes.flaws(sources, translations)
+    yield from _cut_by_comments(document, sources, translations)
     if not sources or not translations or not sources[0].place.root.key:
         return
     root = translations[0].place.root
@@ -85,6 +88,19 @@ def _flaws(document: Document, sources: Sequence[Entry], translations: Sequence[
         # Only Ruby takes these words for values: JavaScript's and PHP's readers follow a later YAML.
         if source and source.text and source.formats <= {"rails", "braces"}:
             yield from (Flaw(entry.line, entry.key, "file", own) for own in _bare_words(entry, source))
+
+
+def _cut_by_comments(
+    document: Document, sources: Sequence[Entry], translations: Sequence[Entry]
+) -> Iterator[Flaw]:
+    """Only a source that has the sign itself tells `Article #1` from a translator's comment."""
+    with_sign = {source.name for source in sources if "#" in source.text}
+    for entry in translations:
+        node = entry.place.node
+        is_in_doubt = entry.name in with_sign and node.spelling and "#" not in entry.text
+        if is_in_doubt and _COMMENT.match(document.text, node.end):
+            message = "# starts a comment, so the rest of the text is lost. Put the text in quotation marks"
+            yield Flaw(entry.line, entry.key, "file", message)
 
 
 def _bare_words(entry: Entry, source: Entry) -> Iterator[str]:

@@ -214,3 +214,25 @@ def test_compose_multiplatform_has_no_escape_for_an_apostrophe(put):
 def test_any_language_folder_is_checked(folder, values):
     values("values", string("Hello %s"))
     assert values(folder, string("Hallo")).findings() == ["s placeholder: %s is missing"]
+
+
+@pytest.mark.parametrize(
+    ("refused", "right"),
+    [("pt-BR", "pt-rBR"), ("zh_CN", "zh-rCN"), ("sr-Latn", "b+sr+Latn"), ("es-419-land", "b+es+419-land")],
+)
+def test_a_folder_that_aapt2_refuses_is_given_its_right_name(refused, right, values, errors, tmp_path):
+    values("values", string("Album"))
+    (found,) = values(f"values-{refused}", string("Disco")).findings()
+    assert found.endswith(f"rename values-{refused} to values-{right}")
+    assert errors()
+    (tmp_path / f"res/values-{refused}").rename(tmp_path / f"res/values-{right}")
+    assert values(f"values-{right}", string("Disco")).findings() == []
+    assert errors() == ""
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("Un\\ nDeux", 1), ("Un/nDeux", 1), ("Un deux", 0), ("Oui/non", 0), ("o/n\\nDeux", 0)]
+)
+def test_a_damaged_line_break_is_found(text, count, values):
+    values("values", string("One\\nTwo"))
+    assert len(values("values-fr", string(text)).findings()) == count

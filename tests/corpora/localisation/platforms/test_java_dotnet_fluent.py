@@ -77,3 +77,9 @@ def test_a_part_that_a_fluent_message_lacks_is_a_finding_and_is_written(present,
 def test_half_of_a_new_fluent_message_is_refused(put):
     put("en-US/a.ftl", MESSAGE)
     assert "open.title" in put("de/a.ftl", "").correct({"open": "Öffnen"})["open"]
+
+
+@pytest.mark.parametrize(("start", "notes"), [("\ufeff", 1), ("\ufeff# German\n", 0), ("", 0)])
+def test_a_byte_order_mark_before_a_key_is_noted(start, notes, put):
+    put("m.properties", "a=Open\n")
+    assert len(put("m_de.properties", f"{start}a=Öffnen\n").findings(notes=True)) == notes

@@ -172,3 +172,11 @@ def test_an_entry_reads_alike_however_it_is_spaced(line_end, put):
     assert first == second
     assert [own.details for own in first.values()] == [own.details for own in second.values()]
     assert (first['c|a\n"b'].translation, first["Open"].details.line) == ("x\\y", 15)
+
+
+@pytest.mark.parametrize(
+    ("name", "language"), [("po/es.po", "es"), ("po/pt.po", "pt-BR"), ("a/it.po", "pt-BR")]
+)
+def test_a_copied_header_does_not_name_the_language(name, language, put):
+    file = put(name, 'msgid ""\nmsgstr "Language: pt_BR\\n"\n\nmsgid "Open"\nmsgstr "Abrir"\n')
+    assert file.segments["Open"].details.language == language
