@@ -131,6 +131,8 @@ def _help(usage: str, values: flags.FlagValues) -> str:
     for name in values:
         flag = values[name]
         default = "" if not flag.default else f" (default: {str(flag.default).strip(_LIST_MARKS)})"
+        # absl adds a line of its own to the help of a flag that can be repeated.
+        meaning = flag.help.partition(";\n")[0]
         lines.append(f"  --{name}")
-        lines.append(textwrap.indent(textwrap.fill(f"{flag.help}{default}", 90), " " * 6))
+        lines.append(textwrap.indent(textwrap.fill(f"{meaning}{default}", 90), " " * 6))
     return "\n".join(lines).rstrip()

@@ -70,10 +70,12 @@ def _elements(tags: list[Tag]) -> list[str]:
     spelled: list[str] = []
     opened: dict[str, list[int]] = collections.defaultdict(list)
     for tag in tags:
-        if tag.step < 0 and opened[tag.name]:
+        # A tag such as `<p>` has no step, since it needs no end tag, but it may have one.
+        is_end = tag.step < 0 or tag.text.startswith("</")
+        if is_end and opened[tag.name]:
             spelled[opened[tag.name].pop()] += f"…{tag.text}"
             continue
-        if tag.step > 0:
+        if not is_end:
             opened[tag.name].append(len(spelled))
         spelled.append(tag.text)
     return spelled

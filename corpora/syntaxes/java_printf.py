@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Iterator
 
 from corpora.syntaxes import printf
 from corpora.syntaxes.grammar import INTEGER, Broken, Code, Grammar, syntax_at
@@ -26,6 +27,7 @@ _CONVERSIONS = (
     ("gG", "float", "-+0,(<", True),
     ("aA", "hexadecimal float", "-#+0<", True),
 )
+_DECIMAL_COMMA = re.compile(r"%(?:\d\$)?,\df")
 _BY_LETTER = {letter: row for row in _CONVERSIONS for letter in row[0]}
 _DATE = ("tT", "date", "-<", False)
 
@@ -62,10 +64,17 @@ def _kind(directive: re.Match[str]) -> str:
     return "" if directive["precision"] and not takes_precision else kind
 
 
+def _faults(text: str, source: str) -> Iterator[str]:
+    """Finds the point of `%.1f` translated to a decimal comma, which Java takes for a flag and a width."""
+    for found in _DECIMAL_COMMA.finditer(text):
+        if found[0] not in source and found[0].replace(",", ".") in source:
+            yield f"{found[0]} shows six decimals; write {found[0].replace(',', '.')} in every language"
+
+
 def _is_formatted(source: str) -> bool:
     """A program formats a string only if it has arguments to give, so "50% off" is safe elsewhere."""
     return "%%" in source or bool(printf.guessed(source))
 
 
-GRAMMAR = Grammar(_codes, settles="%")
+GRAMMAR = Grammar(_codes, settles="%", faults=_faults)
 WHERE_FORMATTED = GRAMMAR._replace(applies=_is_formatted)

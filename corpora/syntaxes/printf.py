@@ -28,13 +28,13 @@ _GUESSED = ("diuxX", "fg", "c", "s@r", "p")
 _OF_C = ("c", "objc")
 
 
-def _declared(dialect: str, text: str, _source: str) -> list[Code]:
+def _declared(dialect: str, text: str, source: str) -> list[Code]:
     escapes, directives = [], []
     for directive in _DIRECTIVE.finditer(text):
         # glibc's %m takes no argument.
         if directive[0] == "%%" or (directive["conversion"] == "m" and dialect in _OF_C):
             escapes.append(syntax_at(directive))
-        elif _is_valid(directive, dialect):
+        elif _is_valid(directive, dialect) and not _starts_a_word(directive, source):
             directives.append(directive)
         else:
             raise Broken(invalid(text, directive.start()))
@@ -42,6 +42,12 @@ def _declared(dialect: str, text: str, _source: str) -> list[Code]:
     if len({code.by_order for code in codes}) > 1 and dialect != "php":
         raise Broken("arguments with and without a name or a number are mixed")
     return codes + escapes
+
+
+def _starts_a_word(directive: re.Match[str], source: str) -> bool:
+    """`%d% fertig` has a valid `% f`, but what is wrong with it is the lone percent sign."""
+    after = directive.string[directive.end() : directive.end() + 1]
+    return directive[0].startswith("% ") and after.isalpha() and directive[0] not in source
 
 
 def invalid(text: str, start: int) -> str:

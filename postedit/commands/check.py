@@ -89,7 +89,8 @@ def _problems(project: settings.Project, result: "Result") -> list[str]:
     from postedit.checking.discovery import is_wanted
     from postedit.reports.findings import skipped_lines
 
-    problems = [reason for _, reason in result.unreadable]
+    # A broken source stops each of its translations for the same reason.
+    problems = list(dict.fromkeys(reason for _, reason in result.unreadable))
     problems += skipped_lines([one for one in project.skipped if one.fails])
     for wanted in project.languages:
         if not any(is_wanted(language, [wanted]) for language, _ in result.counts):

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from corpora.checks import RULES
+from corpora.checks import RULES, plural
 from corpora.checks.rule import Level
 from corpora.files import replacing
 from corpora.localisation import path_patterns
@@ -51,6 +51,8 @@ def show(findings: Sequence[Finding]) -> None:
             )
             cut = len(text) > _MOST_SHOWN and not shown.spans
             print(f"    {_coloured(f'{side:<11}', 'label')}  {text[:_MOST_SHOWN] + '…' if cut else text}")
+        if shown.shown.translation and (counts := plural.examples(shown.shown)):
+            print(f"    {_coloured('shown for  ', 'label')}  {_visible(', '.join(counts))}")
 
 
 def show_skipped(skipped: Sequence[Skipped]) -> None:

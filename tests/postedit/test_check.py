@@ -193,3 +193,16 @@ def test_a_sheet_has_a_row_for_each_plural_form_that_is_missing(check, write):
     write("ru.yml", "ru:\n  a: {one: '%{count} кот', other: '%{count} кота'}\n")
     check(".", "--output=found.csv")
     assert list(pd.read_csv("found.csv").id) == ["a.one", "a.few", "a.many"]
+
+
+def test_a_broken_source_is_reported_once(check, write):
+    for name, content in {"en": '{"a": "Open', "de": '{"a": "Öffnen"}', "fr": '{"a": "Ouvrir"}'}.items():
+        write(f"{name}.json", content)
+    outcome = check(".")
+    assert (outcome.status, outcome.err.count("a quotation mark is not closed")) == (2, 1)
+
+
+def test_a_plural_form_is_shown_with_its_numbers(check, write):
+    write("en.yml", "en:\n  a:\n    one: a day\n    other: '%{count} days'\n")
+    write("ru.yml", "ru:\n  a:\n    one: день\n")
+    assert "shown for    1, 21, 31, 41" in check(".").out

@@ -242,3 +242,25 @@ def test_a_form_has_examples(language, form, expected):
         plural.examples(Segment("1", "", "", details=Details(language=language, plural=form)))
         == expected.split()
     )
+
+
+@pytest.mark.parametrize(
+    ("formats", "source", "translation", "message"),
+    [
+        ("android", "%.1f km", "%,1f km", "%,1f shows six decimals; write %.1f in every language"),
+        ("android", "%.1f km", "%,.1f km", None),
+        ("i18next", "See $t(help)", "Siehe $t(help", "$t( is not closed, and is shown as it stands"),
+        (
+            "i18next",
+            "At {{- url}}",
+            "Bei {{url}}",
+            "{{url}} has lost its -, so its value may be shown escaped",
+        ),
+        ("i18next", "At {{- url}}", "Bei {{-url}}", None),
+        ("gettext python", "%d%% done", "%d% fertig", "% stands alone; write %% for a percent sign"),
+        ("gettext c", "% dms", "% dms lang", None),
+        ("qt", "<p>One</p><p>Two</p>", "<p>Eins, zwei</p>", "<p>…</p> is missing"),
+    ],
+)
+def test_a_slip_within_a_code_is_named_once(formats, source, translation, message):
+    assert messages(formats, source, translation) == ([message] if message else [])
