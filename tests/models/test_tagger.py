@@ -3,9 +3,13 @@ import pytest
 import tensorflow as tf
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
 
+import postedit
+from corpora.tagging import labels
 from corpora.tagging.reading import EXAMPLE, read_corpus
 from models.tagger.convolutions import with_neighbours
+from models.text.words import split_texts
 
 SEGMENTS = [(s.source, s.translation) for s in read_corpus(EXAMPLE).segments[:12]]
 SEGMENTS += [
@@ -69,18 +73,19 @@ def test_a_copied_source_and_a_lost_placeholder_are_reported(any_tagger):
 
 
 def test_it_learns_the_errors_of_its_corpus(any_tagger):
-    """Rounding changes the course of a training, so the margin is half the weakest model's lead."""
-    unseen = {
-        "Please open the file.": "Bitte öffnen Sie die Akte.",
-        "The file was copied.": "Die Akte wurde kopiert.",
-        "Select the file.": "Wählen Sie die Akte.",
-        "The file could not be sent.": "Die Akte konnte nicht gesendet werden.",
-        "Delete this file.": "Löschen Sie diese Akte.",
-    }
-    records = any_tagger.tag(unseen, unseen.values())
-    wrong = np.hstack([record["words"] for record in records]) == "Akte"
+    """Rounding changes a training as much as a seed does. The tiny encoder then gets from .82 to .98."""
+    corpus = labels.labelled(read_corpus(EXAMPLE), split_texts)
+    records = any_tagger.tag(corpus.sources, corpus.translations)
     probability = np.hstack([record["bad_probability"] for record in records])
-    assert probability[wrong].mean() > probability[~wrong].mean() + 0.2
+    assert roc_auc_score([tag for segment in corpus.segments for tag in segment.tags], probability) > 0.7
+    assert roc_auc_score(np.hstack([record["words"] for record in records]) == "Akte", probability) > 0.7
+
+
+@pytest.mark.parametrize("name", ["tagger", "paper"])
+def test_it_finds_a_known_error_in_a_new_sentence(name, runs):
+    (record,) = postedit.load(runs(name)).tag(["Please open the file."], ["Bitte öffnen Sie die Akte."])
+    probability = dict(zip(record["words"], record["bad_probability"], strict=True))
+    assert probability.pop("Akte") > max(probability.values()) + 0.3
 
 
 def test_in_a_segment_a_bad_word_is_always_likelier_bad_than_an_ok_one(any_tagger):
