@@ -191,6 +191,7 @@ def test_simulate_takes_any_corpus_with_post_edits(command, write, tmp_path):
         assert pd.read_csv(tmp_path / "out.csv").sentence_id.nunique() == sentences
 
 
+@pytest.mark.full
 def test_the_demo_shows_tags_and_a_ranking(command):
     shown = command("demo", "--nopreset")
     assert shown.status == 0 and "HTER" in shown.out and "  1. " in shown.out and "simulated" in shown.out

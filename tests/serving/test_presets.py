@@ -57,6 +57,7 @@ def test_a_first_use_survives_an_interruption_and_is_needed_once(
     assert postedit.load(tmp_path / "base").tag(*texts) == [ours]
 
 
+@pytest.mark.full
 @pytest.mark.usefixtures("replayed_here")
 def test_a_rankers_preset_shares_the_encoder_of_its_tagger(preset, runs, command, crowd_file, tmp_path):
     ranker = preset.with_name("tiny-ranker")
