@@ -36,6 +36,7 @@ def write_ranker_preset(run: Path, preset: Path) -> None:
     """The ranker must know no workers, and its tagger must be a preset."""
     model, export = read_ranker(run), locations.saved_model(run)
     values = {str(number): weight.numpy() for number, weight in enumerate(model.own_weights())}
+    assert model.tagger
     download = hub.folder_of(model.tagger.settings.backbone) / hub.WEIGHTS
     # Its build shares the encoder's file with its tagger's.
     built = [path for path in export.rglob("*") if path != export / locations.ENCODER_WEIGHTS]
