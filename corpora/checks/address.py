@@ -36,10 +36,14 @@ def _is_kept(address: str, translation: str) -> bool:
 def _is_localised(address: str, segment: Segment) -> bool:
     """The translation has a page of the same site whose address names its language, as a wiki's does."""
     language = re.compile(rf"(?i)(?<![a-z]){re.escape(languages.base(segment.details.language))}(?![a-z])")
-    site, pages = _site_and_page(address)[0], map(_site_and_page, _ADDRESS.findall(segment.translation))
-    return bool(segment.details.language) and any(
-        own == site and language.search(page) for own, page in pages
-    )
+    if not segment.details.language:
+        return False
+    site = _site_and_page(address)[0]
+    for own, page in map(_site_and_page, _ADDRESS.findall(segment.translation)):
+        first, _, rest = own.partition(".")
+        if (own == site and language.search(page)) or (language.fullmatch(first) and site.endswith(rest)):
+            return True
+    return False
 
 
 def _site_and_page(address: str) -> tuple[str, str]:

@@ -57,7 +57,7 @@ def _differences(segment: Segment, source: str, translation: str) -> Iterator[st
         yield Note(message) if all(_may_go_unsaid(one, segment) for one in lost) else message
     elif added := [one for one in added if _is_new(one, segment, source)]:
         # A translator may explain a label, or add to a sentence in brackets.
-        is_gloss = len(source.split()) < _LEAST_WORDS or all(_IN_BRACKETS.search(one.before) for one in added)
+        is_gloss = len(source.split()) < _LEAST_WORDS or all(map(_is_an_aside, added))
         message = _listed(added, "was added", "were added")
         yield Note(message) if is_gloss and not any(one.unit for one in added) else message
     else:
@@ -172,7 +172,10 @@ def _is_excused(quantity: Quantity, segment: Segment, other_text: str, language:
     if quantity.in_word or (segment.details.plural and quantity.values and quantity.values <= {0, 1, 2}):
         return True
     in_compound = bool(_OF_A_COMPOUND.match(quantity.after))
-    whole = (int(value) for value in quantity.multiplied or quantity.values if value.denominator == 1)
+    whole = [int(value) for value in quantity.multiplied or quantity.values if value.denominator == 1]
+    # In words, a fraction is known by its lower number, as 2/3 is by "thirds".
+    if fraction := re.fullmatch(r"\d/(\d\d?)", quantity.text):
+        whole = [int(fraction[1])]
     return any(is_spelled_out(number, other_text, language, in_compound) for number in whole)
 
 
@@ -181,6 +184,11 @@ def _is_new(quantity: Quantity, segment: Segment, source: str) -> bool:
     if quantity.values == {1} or _stands_in(quantity, segment.source):
         return False
     return not _is_excused(quantity, segment, source, segment.details.source_language or "en")
+
+
+def _is_an_aside(quantity: Quantity) -> bool:
+    """A 0 often spells out "reset", "empty" or "off"."""
+    return quantity.values == {0} or bool(_IN_BRACKETS.search(quantity.before))
 
 
 def _stands_in(quantity: Quantity, text: str) -> bool:

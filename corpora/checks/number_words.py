@@ -32,6 +32,7 @@ _OTHER_WORDS = {
 }
 # These put long endings on a short word, or short words before it.
 _WITH_LONG_ENDINGS = ("az", "et", "eu", "fi", "hu", "kk", "ta", "tr", "uz")
+_WITH_OTHER_STEMS = ("et", "fi", "hu", "ga", "cy")
 _WITH_PREFIXES = ("ar", "he")
 _VOWEL_POINTS = re.compile("[\u05b0-\u05c7\u064b-\u0652\xad]")
 _WITHOUT_SPACES = re.compile("[\u0e00-\u0eff\u3040-\ud7af]")
@@ -39,7 +40,9 @@ _SHORTEST_STEM = 4
 
 
 def knows_numbers(language: str) -> bool:
-    return not language or _engine(languages.base(language)) is not None
+    """CLDR lacks some languages, and does not give the other stems that a number has in some more."""
+    base = languages.base(language)
+    return not language or (base not in _WITH_OTHER_STEMS and _engine(base) is not None)
 
 
 def is_spelled_out(number: int, text: str, language: str, in_compound: bool = False) -> bool:

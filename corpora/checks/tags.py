@@ -1,6 +1,7 @@
 """Compares the tags of a translation with its source's."""
 
 import collections
+import re
 from collections.abc import Collection, Iterator
 
 from corpora.checks.rule import Note
@@ -12,7 +13,10 @@ from corpora.syntaxes.markup import Tag
 _LINE_BREAKS = ("br", "wbr")
 _OF_TYPOGRAPHY = (*_LINE_BREAKS, "sup", "sub")
 _EMPHASIS = {"b", "i", "u", "code"}
-_OF_HTML = {*_EMPHASIS, "a", "br", "p", "span", "strong", "em"}
+_OF_HTML = {*_EMPHASIS, "a", "br", "p", "span", "strong", "em", "big", "small"}
+# Form designers wrap each tooltip in a whole page, which a translation can do without.
+_A_PAGE = re.compile(r"\s*<(?:html|!DOCTYPE)\b", re.IGNORECASE)
+_OF_A_PAGE = {"html", "head", "body", "meta", "style", "p"}
 _SYNONYMS = {"strong": "b", "em": "i"}
 
 
@@ -52,6 +56,8 @@ def _is_emphasis_that_shows(added: list[Tag], segment: Segment) -> bool:
 def _tags(segment: Segment, text: str, known: Collection[str]) -> list[Tag]:
     """HTML has two names for bold and for italics. To i18next, each name is a component of its own."""
     found = markup.tags(text, known)
+    if _A_PAGE.match(segment.source):
+        found = [tag for tag in found if tag.name not in _OF_A_PAGE]
     if "i18next" in segment.details.formats:
         return found
     return [tag._replace(name=_SYNONYMS.get(tag.name, tag.name)) for tag in found]

@@ -29,7 +29,8 @@ def _may_end_so_by_chance(source: str, formats: frozenset[str]) -> bool:
     """Every block of YAML ends in a line break, and writers leave a space after a sentence."""
     if source.endswith("\n"):
         return bool(formats & _OF_YAML)
-    return source.endswith((". ", "! ")) and len(source.split()) > _WORDS_OF_A_FRAGMENT
+    is_a_prompt = source.endswith((": ", "? ", ", "))
+    return not is_a_prompt and len(source.split()) > _WORDS_OF_A_FRAGMENT
 
 
 def _fault(place: str, theirs: str, ours: str, is_gettext: bool) -> str:
