@@ -39,7 +39,7 @@ def faults(segment: Segment, terms: Terms) -> Iterator[str]:
 
 def borrowed(catalogue: Catalogue) -> Callable[[Segment], bool]:
     """A short copy, such as "SMTP server", is excused if real translations keep all its words."""
-    kept = collections.defaultdict(set)
+    kept: dict[str, set[str]] = collections.defaultdict(set)
     for segment in catalogue.segments:
         if segment.source.casefold() != segment.translation.casefold():
             kept[segment.details.language] |= _words(segment.source) & _words(segment.translation)
