@@ -16,6 +16,12 @@ from configs.limits import MAX_UNIT_BYTES
 _LOCK_SECONDS = 30
 
 
+class Undecodable(UserError):
+    """Its `fault` says where and what, for a caller that has another mend to offer."""
+
+    fault = ""
+
+
 def read_lines(path: Path, encoding: str, any_end: bool = False) -> Iterator[str]:
     """Yields lines with their ends, and without a byte-order mark. With `any_end`, a lone CR ends one too."""
     newline = "" if any_end else "\n"
@@ -56,10 +62,10 @@ def _decoding(name: str, encoding: str, line: Callable[[], int]) -> Iterator[Non
         raise UserError(f"{name}: {encoding} is no encoding. Try --encoding cp1252 or utf-16.") from None
     except UnicodeError as error:
         within = error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
-        raise UserError(
-            f"{name}, line {line() + within}: not {encoding} text. Save it as UTF-8, or name its encoding "
-            "with --encoding."
-        ) from None
+        fault = f"{name}, line {line() + within}: not {encoding} text."
+        undecodable = Undecodable(f"{fault} Save it as UTF-8, or name its encoding with --encoding.")
+        undecodable.fault = fault
+        raise undecodable from None
 
 
 def stamp(path: Path) -> tuple[int, ...] | None:

@@ -1,18 +1,23 @@
 """Reads what the rows of a review table, or of a ranking, ask for."""
 
 import collections
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from configs.errors import UserError
-from configs.reading import Reading
+from configs.reading import PLAIN, Reading
 from corpora import tables
 from corpora.corrections.matching import folded
 from corpora.corrections.records import Correction
+from corpora.files import Undecodable
 from corpora.tables import mangling
 from corpora.tables.cells import VERDICTS
 from corpora.tables.table import Table, cell_text
+
+# Corpora of critical errors write NOT for "no error". An editor who types it means the opposite.
+_VERDICTS = {word: chance for word, chance in VERDICTS.items() if word != "not"}
 
 
 class Row(NamedTuple):
@@ -29,9 +34,17 @@ class Row(NamedTuple):
     problem: str = ""
 
 
+def read_sheet(review: Path, required: Sequence[str], reading: Reading = PLAIN) -> Table:
+    """A sheet is UTF-8, as postedit writes it. The encoding in `reading` is that of the files it corrects."""
+    try:
+        return tables.read_table(review, required, dataclasses.replace(reading, encoding="utf-8"))
+    except Undecodable as error:
+        raise UserError(f'{error.fault} Save it as "CSV UTF-8", or as .xlsx.') from None
+
+
 def read_rows(review: Path, reading: Reading) -> tuple[list[Row], set[str]]:
     """Returns the rows that were filled in, and every file that the table names."""
-    table = tables.read_table(review, ["source"], reading)
+    table = read_sheet(review, ["source"], reading)
     if table.has("predicted_rank"):
         # A ranking's documents need not be files at all, as Weblate's are not.
         names = table.names("document_id")
@@ -53,10 +66,10 @@ def _reviewed(table: Table, files: list[str]) -> Iterator[Row]:
     for row, cell in enumerate(table.values("post_edit")):
         text = cell_text(cell) if cell_text(cell).strip() else ""
         verdict = verdicts[row].lower()
-        is_right = VERDICTS.get(verdict) == 0
+        is_right = _VERDICTS.get(verdict) == 0
         is_unchanged = not text or folded(text) == folded(translations[row])
         problem = "" if is_unchanged else _mangled(cell, sources[row], is_right)
-        if not text and verdict and verdict not in VERDICTS:
+        if not text and verdict and verdict not in _VERDICTS:
             problem = f"its verdict is {verdicts[row]!r}; write right or wrong"
         if not (text or is_right or problem):
             continue
@@ -91,6 +104,11 @@ def _mangled(cell: Any, source: str, is_right: bool) -> str:
     """What merely looks mangled may be meant, and then the row is marked right."""
     if kind := mangling.typed_as(cell):
         return f"its cell holds {kind} and no text; format the cell as text, and type it again"
+    if not is_right and mangling.has_lost_letters(cell, source):
+        return (
+            'its question marks seem to be letters that were lost in saving; type it again and save as "CSV '
+            'UTF-8", or mark the row right'
+        )
     if not is_right and (kind := mangling.looks_like(cell, source)):
         return (
             f"a spreadsheet seems to have turned it into {kind}, {cell!r}; format the cell as text and type "

@@ -102,6 +102,10 @@ def _planned(
     judged = [_judged(strings, correction) for correction in corrections]
     new = _new_texts(judged)
     content, after, refused = verified(catalogue, reading, new)
+    if content and reading.overrides_declarations and _spoils_utf_8(catalogue.path.read_bytes(), content):
+        raise UserError(
+            f"is UTF-8, and would be spoilt by a text in {reading.encoding}. Leave out --encoding."
+        )
     results, counted = [], set()
     for number, text, result in judged:
         if result.refusal:
@@ -117,6 +121,15 @@ def _planned(
             results.append(result._replace(after=own, changes=changes))
     is_changed = any(result.changes for result in results)
     return Plan(catalogue.path, basis, content if is_changed else None, results)
+
+
+def _spoils_utf_8(old: bytes, new: bytes) -> bool:
+    """A code page reads UTF-8 without an error, while its own accents are hardly ever valid UTF-8."""
+
+    def is_utf_8(data: bytes) -> bool:
+        return data.decode(errors="ignore").encode() == data
+
+    return not old.isascii() and is_utf_8(old) and not is_utf_8(new)
 
 
 def _judged(strings: Strings, correction: Correction) -> tuple[int, str, Result]:

@@ -1,4 +1,4 @@
-"""Tells a cell that a spreadsheet took for a formula, a date, a number or a truth value."""
+"""Tells a cell that a spreadsheet took for a formula, a date, a number or a truth value, or spoilt."""
 
 import datetime
 import re
@@ -14,6 +14,8 @@ _DATE = re.compile(
     r"\d{1,4}([-./])\d{1,2}\1\d{1,4}(?:[ T]\d\d?:\d\d(?::\d\d)?)?|\d\d?:\d\d:\d\d(?: [AP]M)?"
     r"|\d\d?-[^\W\d_]{3}|\d\d\. [A-Z][^\W\d_]{2}|[^\W\d_]{3}-\d\d"
 )
+# Excel's plain CSV has a question mark for each letter that the machine's code page lacks.
+_LOST_LETTERS = re.compile(r"\?{3}|(?<!\S)\?\?|\?[A-Za-z]")
 _KINDS = (
     (bool, "a truth value"),
     (int | float, "a number"),
@@ -38,6 +40,10 @@ def looks_like(text: str, source: str) -> str:
     if _DATE.fullmatch(text):
         return "a date or a time"
     return "a number" if _NUMBER.fullmatch(text) else ""
+
+
+def has_lost_letters(text: str, source: str) -> bool:
+    return bool(_LOST_LETTERS.search(text)) and not _LOST_LETTERS.search(source)
 
 
 def _figures(text: str) -> list[int]:

@@ -57,6 +57,27 @@ def _sheets(path: Path) -> Iterator[list[Row]]:
             yield [(number, list(map(restored, row))) for number, row in enumerate(sheet.values, start=1)]
 
 
+def extras(path: Path) -> list[str]:
+    """Names what a readable workbook holds beyond one table of values."""
+    import openpyxl
+
+    found, used = [], []
+    with path.open("rb") as stream:
+        for sheet in openpyxl.load_workbook(stream, read_only=True).worksheets:
+            sheet.reset_dimensions()
+            cells = [cell for row in sheet.rows for cell in row if cell.value is not None]
+            if formula := next((cell for cell in cells if cell.data_type == "f"), None):
+                found.append(f"a formula in {formula.coordinate}")
+            if cells:
+                used.append(sheet.title)
+    if len(used) > 1:
+        found.append(f"several worksheets ({', '.join(used)})")
+    with zipfile.ZipFile(path) as archive:
+        if any("comment" in name.lower() for name in archive.namelist()):
+            found.append("comments on cells")
+    return found
+
+
 def write(rows: Iterable[Sequence[Any]], stream: BinaryIO, name: str) -> None:
     """The header stays in view and has filters, and long text wraps.
 

@@ -9,13 +9,14 @@ from configs.errors import UserError
 from configs.reading import Reading
 from corpora.checks import RULES
 from corpora.checks.rule import Level, Scope
-from corpora.corrections import writing
+from corpora.corrections import texts, writing
 from corpora.corrections.matching import CHANGED, Strings, holds
 from corpora.corrections.records import Cause, Correction, Refusal, Result
 from corpora.corrections.rows import Row
+from corpora.segments import Segment
 from postedit.checking.findings import Finding
 from postedit.checking.rules import Rules
-from postedit.checking.verdicts import accepted_by
+from postedit.checking.verdicts import accepted_by, shown_in
 
 # These only give notes, which a row accepts in the words that it shows.
 _SLOW = [name for name, rule in RULES.items() if rule.level is Level.NOTE and rule.scope is not Scope.FILE]
@@ -67,7 +68,9 @@ def _accept(path: Path, reading: Reading, rows: Sequence[Row], outcome: Outcome)
         number = strings.find(row.correction)
         if isinstance(number, Refusal):
             outcome.refused.append((row.correction, number))
-        elif not holds(segment := strings.segments[number], row.correction.seen):
+        elif _is_confirmed(segment := strings.segments[number], row):
+            outcome.present += 1
+        elif not holds(segment, row.correction.seen):
             outcome.refused.append((row.correction, CHANGED))
         elif segment.details.fuzzy and segment.translation:
             confirming.append(row._replace(correction=row.correction._replace(text=segment.translation)))
@@ -75,6 +78,13 @@ def _accept(path: Path, reading: Reading, rows: Sequence[Row], outcome: Outcome)
             findings = accepted_by(row.findings, Finding(path, segment, "", ""), current[segment])
             outcome.accepted |= dict.fromkeys(findings, row.reason)
     return confirming
+
+
+def _is_confirmed(segment: Segment, row: Row) -> bool:
+    """Whether the row showed a fuzzy string that has been confirmed since, which leaves nothing to accept."""
+    if segment.details.fuzzy or {rule for rule, _ in shown_in(row.findings or "")} != {"fuzzy"}:
+        return False
+    return holds(segment, [texts.fitted(segment, text) for text in row.correction.seen])
 
 
 def _record(path: Path, row: Row, result: Result, outcome: Outcome) -> None:

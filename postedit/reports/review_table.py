@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from configs.errors import UserError
-from corpora import tables
 from corpora.corrections.matching import folded
+from corpora.corrections.rows import read_sheet
 from corpora.segments import Reviewed, Segment, Tagged
+from corpora.tables import workbook
 from corpora.tables.table import canonical, cell_text
 from postedit.checking.verdicts import shown_in
 from postedit.reports import marks
@@ -47,6 +48,7 @@ class Earlier:
         rows, self.columns = _read(path)
         self._renumbers = renumbers
         self._keys = set(map(_key, rows))
+        self._notes = {_key(row): cell_text(row.get("note", "")) for row in rows}
         self._unplaced = {number: row for number, row in enumerate(rows) if self._typed(row)}
         self._by_key: _Waiting = collections.defaultdict(collections.deque)
         self._by_texts: _Waiting = collections.defaultdict(collections.deque)
@@ -63,6 +65,13 @@ class Earlier:
                 waiting.remove(number)
                 return self._typed(self._unplaced.pop(number))
         return {}
+
+    def note(self, new: Row) -> str:
+        """The note is the developer's, but its column invites an editor's remarks, and those stay."""
+        old, own = self._notes.get(_key(new), ""), new.get("note") or ""
+        if folded(own).strip() in folded(old):
+            return old
+        return own if folded(old).strip() in folded(own) else f"{own}\n{old}"
 
     def unplaced(self) -> Iterable[Row]:
         return self._unplaced.values()
@@ -112,6 +121,8 @@ def _table(
     for segment, row in made:
         texts = {name: getattr(segment, name) for name in (*_TEXTS, "post_edit")}
         row = row | texts
+        if "note" in columns:
+            row["note"] = earlier.note(row)
         row |= earlier.cells(row)
         yield [row.get(name) for name in header]
     for row in earlier.unplaced():
@@ -123,14 +134,27 @@ def _read(path: Path) -> tuple[list[Row], list[str]]:
     if not path.exists():
         return [], []
     try:
-        frame = tables.read_table(path, ("source", "translation", "post_edit")).frame
+        frame = read_sheet(path, ("source", "translation", "post_edit")).frame
     except UserError as error:
-        if b"post_edit" not in path.read_bytes().replace(b"\0", b"")[:100_000]:
+        if not _may_be_a_sheet(path):
             return [], []
-        raise UserError(f"{error} It may hold an editor's work, so it is not replaced.") from error
+        raise UserError(
+            f"{error} It may hold an editor's work, so it is not replaced; choose another --output."
+        ) from error
+    if path.suffix.lower() == ".xlsx" and (extras := workbook.extras(path)):
+        raise UserError(
+            f"{path}: has {' and '.join(extras)}, which writing it again would lose. Choose another --output."
+        )
     own = (*_TEXTS, *_EDITS, *_ERRORS, *(_FINDINGS if "findings" in map(canonical, frame.columns) else ()))
     names = [canonical(name) if canonical(name) in own else name for name in frame.columns]
     # A cell keeps its type, so that a text which became a date is still refused for it.
     found = [dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False)]
     typed = (name for name in names if name in _FILLED_IN or name not in own)
     return found, [name for name in typed if any(cell_text(row[name]).strip() for row in found)]
+
+
+def _may_be_a_sheet(path: Path) -> bool:
+    """A workbook is a ZIP archive, in which no header can be seen."""
+    with path.open("rb") as stream:
+        start = stream.read(200_000).replace(b"\0", b"")
+    return start.startswith(b"PK\x03\x04") or b"post_edit" in start or b"findings" in start
