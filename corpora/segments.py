@@ -135,6 +135,8 @@ class Catalogue(NamedTuple):
     path: Path
     segments: Sequence[Segment]
     flaws: Sequence[Flaw] = ()
+    # What its path says, for the flaws of a file that has no translated segment to tell.
+    language: str = ""
 
 
 class Span(TypedDict):

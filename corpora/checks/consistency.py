@@ -20,7 +20,7 @@ class _First(NamedTuple):
 
 def faults(catalogues: Sequence[Catalogue]) -> Iterator[tuple[Path, Segment, str]]:
     seen = Consistency()
-    for path, segments, _ in catalogues:
+    for path, segments, *_ in catalogues:
         for segment in segments:
             for message in seen.faults(segment, f"{path}:{segment.details.line}"):
                 yield path, segment, message

@@ -21,7 +21,7 @@ def _of_rule(catalogue: Catalogue, rule: str) -> Iterator[tuple[Segment, str]]:
         return
     by_id = {segment.id: segment for segment in catalogue.segments}
     languages = {segment.details.language for segment in catalogue.segments}
-    language = languages.pop() if len(languages) == 1 else ""
+    language = languages.pop() if len(languages) == 1 else catalogue.language
     for flaw in flaws:
         segment = by_id.get(flaw.id) or Segment(flaw.id, "", "", details=Details(language=language))
         if segment.details.line != flaw.line:

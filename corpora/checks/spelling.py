@@ -31,7 +31,7 @@ Placed = tuple[Path, Segment]
 
 def faults(catalogues: Sequence[Catalogue], terms: Terms) -> Iterator[tuple[Path, Segment, str]]:
     by_language = collections.defaultdict(list)
-    for path, segments, _ in catalogues:
+    for path, segments, *_ in catalogues:
         for segment in segments:
             by_language[segment.details.language].append((path, segment))
     sources = {segment.source for placed in by_language.values() for _, segment in placed}

@@ -50,11 +50,12 @@ def pairing(path: Path, reading: Reading) -> Pairing | None:
 
 def read(path: Path, reading: Reading) -> Catalogue:
     """A file in the middle of a merge has that one flaw, and no segments."""
-    if conflict := conflicts.flaw(path, reading):
-        return Catalogue(path, [], [conflict])
-    found = list(_scan(path, reading))
+    conflict = conflicts.flaw(path, reading)
+    found = [conflict] if conflict else list(_scan(path, reading))
+    strings = [item for item in found if isinstance(item, Segment)]
     flaws = [item for item in found if isinstance(item, Flaw)]
-    return Catalogue(path, [item for item in found if isinstance(item, Segment)], flaws)
+    named = pairing(path, reading) if flaws else None
+    return Catalogue(path, strings, flaws, named.language if named else "")
 
 
 def segments(path: Path, reading: Reading) -> Iterator[Segment]:

@@ -206,3 +206,15 @@ def test_a_plural_form_is_shown_with_its_numbers(check, write):
     write("en.yml", "en:\n  a:\n    one: a day\n    other: '%{count} days'\n")
     write("ru.yml", "ru:\n  a:\n    one: день\n")
     assert "shown for    1, 21, 31, 41" in check(".").out
+
+
+def test_a_file_with_no_string_to_check_is_counted_under_its_language(check, write):
+    write("en.json", '{"a": "Open"}')
+    write("tr.json", "<<<<<<< HEAD\n{}\n=======\n{}\n>>>>>>> other\n")
+    assert ["tr", "0", "0", "0", "1"] in [line.split() for line in check(".").out.splitlines()]
+
+
+def test_the_help_says_once_that_a_flag_can_be_repeated(check):
+    outcome = check("--help")
+    assert "Repeatable." in outcome.out
+    assert "repeat this option" not in " ".join(outcome.out.split())
