@@ -61,7 +61,7 @@ def main(*names: str) -> int:
     reports.show_summary(new, result.counts, FLAGS.notes)
     count, accepted = sum(not finding.is_note for finding in new), len(result.findings) - len(new)
     checked = sum(count for (_, state), count in result.counts.items() if state == CHECKED)
-    ending = f" {accepted:,} more are accepted in {project.baseline.path}." if accepted else ""
+    ending = f" {project.baseline.path} accepts {accepted:,} more." if accepted else ""
     print(f"\nChecked {_counted(checked, 'string')}.")
     print(f"{_counted(count, 'finding')} in {_counted(len(result.read), 'file')}.{ending}", flush=True)
     for remark in _remarks(project, result):
