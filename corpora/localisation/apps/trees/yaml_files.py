@@ -1,5 +1,7 @@
 """YAML as Rails has it, below one key that names the language, or as Symfony has it, without that key."""
 
+import collections
+import functools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -8,11 +10,12 @@ from corpora.localisation.apps import naming, tags
 from corpora.localisation.apps.monolingual import Entry, Monolingual, Sides
 from corpora.localisation.apps.trees import dialects, shapes, yaml_tree
 from corpora.localisation.apps.trees.additions import additions, new_text
-from corpora.localisation.apps.trees.leaves import leaves
+from corpora.localisation.apps.trees.leaves import KeyPath, leaves
 from corpora.localisation.apps.trees.node import Node
 from corpora.localisation.apps.trees.yaml_tree import RUBY_WORDS
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.format import Pairing
+from corpora.localisation.unwritable import Unwritable
 from corpora.segments import Flaw
 
 # Rails keeps the formats of dates and numbers under such keys, and each language sets them for itself.
@@ -52,8 +55,37 @@ def _strings(document: Document) -> Node:
     return below if not below.text and (tags.is_known(key) or is_in_path) else root
 
 
-def changed(document: Document, entry: Entry, text: str, _: Entry) -> Edit:
+def changed(document: Document, entry: Entry, text: str, source: Entry) -> Edit:
+    """Keys that share one text in the source too are one string, and so they change together."""
+    for path in _borrowers(document).get(entry.place.node.start, ()):
+        if _shown_at(source.place.root, path) is not _shown_at(source.place.root, source.place.path):
+            name = ".".join(path)
+            reason = f"{name} takes this text by an alias, and would change too; give that its own text first"
+            raise Unwritable({entry.key: reason})
     return yaml_tree.replacement(document, entry.place.node, yaml_tree.quoted(text))
+
+
+@functools.lru_cache(1)
+def _borrowers(document: Document) -> dict[int, list[KeyPath]]:
+    """Returns, by where a value starts, the other keys that show it through an alias."""
+    found = collections.defaultdict(list)
+    for item in leaves(document, _strings(document), with_inherited=True):
+        if isinstance(item, Entry):
+            place = item.place
+            if place.is_inherited:
+                found[place.node.start].append(place.path)
+            if original := place.node.layout.original:
+                found[original.start].append(place.path)
+    return found
+
+
+def _shown_at(root: Node, path: KeyPath) -> Node | None:
+    node = root
+    for key in path:
+        if not (member := node.members.get(key) or (node.inherited or {}).get(key)):
+            return None
+        node = member
+    return node.layout.original or node
 
 
 def added(document: Document, new: Sequence[tuple[Entry, str]]) -> Iterator[Edit]:
