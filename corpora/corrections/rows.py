@@ -69,7 +69,7 @@ def _reviewed(table: Table, files: list[str]) -> Iterator[Row]:
         is_right = _VERDICTS.get(verdict) == 0
         is_unchanged = not text or folded(text) == folded(translations[row])
         problem = "" if is_unchanged else _mangled(cell, sources[row], is_right)
-        if not text and verdict and verdict not in _VERDICTS:
+        if verdict and verdict not in _VERDICTS:
             problem = f"its verdict is {verdicts[row]!r}; write right or wrong"
         if not (text or is_right or problem):
             continue

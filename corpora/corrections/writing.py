@@ -1,5 +1,7 @@
 """The one way by which a correction gets into a file: `plan` what it would become, and `write` that."""
 
+import collections
+import dataclasses
 import hashlib
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,9 +16,13 @@ from corpora.corrections.matching import CHANGED, Strings, holds
 from corpora.corrections.records import Cause, Correction, Refusal, Result
 from corpora.corrections.verifying import verified
 from corpora.files import check_size, locked, replacing
+from corpora.localisation.revisions import catalogue_of
 from corpora.segments import Catalogue, Segment
 
 _ITEM = re.compile(r"(.+?)[.\[]\d+\b")
+_RIVAL = Refusal(Cause.CHANGED, "another row gives this string another text")
+# The place of a correction's string, its fitted text, and what can be told without writing.
+_Judged = tuple[int, str, Result]
 
 
 class Plan(NamedTuple):
@@ -99,10 +105,10 @@ def _planned(
     basis: Mapping[Path, str], catalogue: Catalogue, reading: Reading, corrections: Sequence[Correction]
 ) -> Plan:
     strings = Strings(catalogue.segments)
-    judged = [_judged(strings, correction) for correction in corrections]
+    judged = _without_rivals([_judged(strings, correction) for correction in corrections])
     new = _new_texts(judged)
     content, after, refused = verified(catalogue, reading, new)
-    if content and reading.overrides_declarations and _spoils_utf_8(catalogue.path.read_bytes(), content):
+    if content and reading.overrides_declarations and _spoils_utf_8(catalogue.path, reading, content):
         raise UserError(
             f"is UTF-8, and would be spoilt by a text in {reading.encoding}. Leave out --encoding."
         )
@@ -113,7 +119,7 @@ def _planned(
         elif number in refused and text == new[number]:
             results.append(result.refused(Cause.TEXT, refused[number]))
         elif number not in after or after[number].translation != text:
-            results.append(result.refused(Cause.CHANGED, "another row gives this string another text"))
+            results.append(result.refused(*_RIVAL))
         else:
             old, own = strings.segments[number], after[number]
             changes = number not in counted and (text, own.draft) != (old.translation, old.draft)
@@ -123,17 +129,26 @@ def _planned(
     return Plan(catalogue.path, basis, content if is_changed else None, results)
 
 
-def _spoils_utf_8(old: bytes, new: bytes) -> bool:
+def _spoils_utf_8(path: Path, reading: Reading, new: bytes) -> bool:
     """A code page reads UTF-8 without an error, while its own accents are hardly ever valid UTF-8."""
 
     def is_utf_8(data: bytes) -> bool:
         return data.decode(errors="ignore").encode() == data
 
-    return not old.isascii() and is_utf_8(old) and not is_utf_8(new)
+    old = path.read_bytes()
+    if is_utf_8(new) or not is_utf_8(old) or b"\0" in old:
+        return False
+    if not old.isascii():
+        return True
+    # Plain ASCII fits any encoding, so the file's own declaration decides, or else its format.
+    try:
+        catalogue_of(new, path, dataclasses.replace(reading, encoding="utf-8", encoding_given=False))
+    except UserError:
+        return True
+    return False
 
 
-def _judged(strings: Strings, correction: Correction) -> tuple[int, str, Result]:
-    """Returns the place of a correction's string, its fitted text, and what can be told without writing."""
+def _judged(strings: Strings, correction: Correction) -> _Judged:
     number = strings.find(correction)
     if isinstance(number, Refusal):
         return -1, "", Result(correction, refusal=number)
@@ -147,8 +162,21 @@ def _judged(strings: Strings, correction: Correction) -> tuple[int, str, Result]
     return number, text, Result(correction, segment, overruled=overruled)
 
 
-def _new_texts(judged: Sequence[tuple[int, str, Result]]) -> dict[int, str]:
-    """Returns each string's first correction that would change it."""
+def _without_rivals(judged: Sequence[_Judged]) -> list[_Judged]:
+    """Refuses all the corrections of a string that is given two new texts, since only a person can choose."""
+    offered = collections.defaultdict(set)
+    for number, text, result in judged:
+        if not result.refusal and result.before and text != result.before.translation:
+            offered[number].add(text)
+    disputed = {number for number, own in offered.items() if len(own) > 1}
+    return [
+        (number, text, result.refused(*_RIVAL) if number in disputed and not result.refusal else result)
+        for number, text, result in judged
+    ]
+
+
+def _new_texts(judged: Sequence[_Judged]) -> dict[int, str]:
+    """Returns the text of each string that would change."""
     sound = [(number, text, result.before) for number, text, result in judged if not result.refusal]
     new: dict[int, str] = {}
     for number, text, segment in sound:

@@ -112,3 +112,35 @@ def test_a_remark_in_the_note_column_outlasts_writing_again(comment, expected, c
     for _ in range(2):
         check("de.po", "--output=found.csv")
         assert [row["note"] for row in fill("found.csv")] == [expected]
+
+
+def test_a_mistyped_verdict_beside_a_correction_is_named(command, german, sheet):
+    before = german.read_bytes()
+    row = ["a", "Close 5 files", "6 Dateien zumachen", "5 Dateien zumachen", "rigth"]
+    outcome = command("apply", sheet(row, columns=WITH_VERDICT), "de.json")
+    assert (outcome.status, "'rigth'" in outcome.err, german.read_bytes()) == (1, True, before)
+
+
+@pytest.mark.parametrize(
+    ("typed", "counts", "held"),
+    [(["Zu", "Ende"], "applied 0, refused 2", "alt"), (["Zu", "Zu"], "applied 1, refused 0", "Zu")],
+)
+def test_rows_of_one_string_are_written_only_if_they_agree(typed, counts, held, command, po, sheet):
+    path = po(("Close", "alt"))
+    outcome = command("apply", sheet(*(["Close", "Close", "alt", text] for text in typed)), "de.po")
+    assert (outcome.out, f'msgstr "{held}"' in path.read_text()) == (f"de.po: {counts}.\n", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("de.json", '{"Close": "Zu"}'),
+        ("de.yml", "Close: Zu\n"),
+        ("de.po", f'{HEADER}msgid "Close"\nmsgstr "Zu"\n'),
+    ],
+)
+def test_a_file_of_plain_ascii_is_not_given_text_in_a_code_page(name, content, command, put, sheet):
+    put(name.replace("de", "en"), content.replace("Zu", "Close"))
+    path = put(name, content)
+    outcome = command("apply", sheet(["Close", "Close", "Zu", "Schließen"]), name, "--encoding=cp1252")
+    assert (outcome.status, path.read_text(), "Leave out --encoding" in outcome.err) == (2, content, True)

@@ -314,11 +314,11 @@ class Project(RuleBasedStateMachine):
     @precondition(lambda self: self.typed)
     @rule(only=st.sampled_from([None, 0, 1]))
     def apply(self, only):
-        """The first sound row of an unchanged string is written, and nothing else. The counts are true."""
+        """An unchanged string gets the text that its sound rows agree on, if any. The counts are true."""
         only = None if only is None else self.names[only]
         rows = [self.typed[row["tag"]] for row in self.rows() if row["tag"]]
         rows = [(row, terms) for row, terms in rows if only in (None, row.file)]
-        new, sound, refused = {}, [], 0
+        offered, sound, refused = {}, [], 0
         for row, terms in rows:
             key, text = self.current(row), self.written(row)
             held = self.strings[row.file][key][1] if key else None
@@ -327,12 +327,16 @@ class Project(RuleBasedStateMachine):
             elif key and text and not row.verdict and held in (row.translation, text):
                 sound.append((row.file, key, text))
                 if text != held:
-                    new.setdefault((row.file, key), text)
+                    offered.setdefault((row.file, key), set()).add(text)
             else:
                 refused += 1
+        new = {place: min(texts) for place, texts in offered.items() if len(texts) == 1}
+        disputed = offered.keys() - new.keys()
         for (name, key), text in new.items():
             self.strings[name][key] = self.strings[name][key][0], text
-        refused += sum(self.strings[name][key][1] != text for name, key, text in sound)
+        refused += sum(
+            (name, key) in disputed or self.strings[name][key][1] != text for name, key, text in sound
+        )
         outcome = self.command("apply", SHEET, *filter(None, [only]))
         counts = [list(map(int, both)) for both in re.findall(r"applied (\d+), refused (\d+)", outcome.out)]
         assert [sum(own[side] for own in counts) for side in (0, 1)] == [len(new), refused], outcome.err
