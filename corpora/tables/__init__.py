@@ -1,5 +1,6 @@
 """Tables as people save them. The ending of a file's name picks its format."""
 
+import codecs
 import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -53,8 +54,8 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
     write_rows(as_rows(frame), path)
 
 
-def write_rows(rows: Iterator[Sequence[Any]], path: Path) -> None:
-    """The first row is the header."""
+def write_rows(rows: Iterator[Sequence[Any]], path: Path, is_for_an_editor: bool = False) -> None:
+    """The first row is the header. An editor's CSV gets the byte-order mark by which Excel knows UTF-8."""
     ending = path.suffix.lower()
     with replacing(path) as scratch, scratch.open("wb") as stream:
         if ending == ".xlsx":
@@ -65,4 +66,6 @@ def write_rows(rows: Iterator[Sequence[Any]], path: Path) -> None:
                 raise UserError(f"{path}: two columns have the same name, which JSON cannot hold. Write CSV.")
             json_lines.write((dict(zip(header, row, strict=True)) for row in rows), stream)
         else:
+            if is_for_an_editor and ending == ".csv":
+                stream.write(codecs.BOM_UTF8)
             separated.write(rows, stream, "\t" if ending == ".tsv" else ",")

@@ -110,7 +110,8 @@ def write(findings: Sequence[Finding], path: Path, read: Mapping[Path, Sequence[
         from postedit.reports import review_table
 
         rows = _table_rows(findings, read)
-        tables.write_rows(review_table.finding_rows(rows, review_table.Earlier(path)), path)
+        sheet = review_table.finding_rows(rows, review_table.Earlier(path))
+        tables.write_rows(sheet, path, is_for_an_editor=True)
     else:
         values = [_sarif(findings)] if ending == ".sarif" else map(as_record, findings)
         with replacing(path) as scratch:

@@ -147,6 +147,11 @@ def _read(path: Path) -> tuple[list[Row], list[str]]:
         )
     own = (*_TEXTS, *_EDITS, *_ERRORS, *(_FINDINGS if "findings" in map(canonical, frame.columns) else ()))
     names = [canonical(name) if canonical(name) in own else name for name in frame.columns]
+    if twice := [name for name, count in collections.Counter(names).items() if count > 1]:
+        called = f"are called {twice[0]!r}" if twice[0] else "have no name"
+        raise UserError(
+            f"{path}: several columns {called}, so writing it again would lose one. Give each its own name."
+        )
     # A cell keeps its type, so that a text which became a date is still refused for it.
     found = [dict(zip(names, row, strict=True)) for row in frame.itertuples(index=False)]
     typed = (name for name in names if name in _FILLED_IN or name not in own)

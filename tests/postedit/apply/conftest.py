@@ -55,7 +55,7 @@ def fill():
     """Types into the rows of a CSV table that have an id, and returns all of its rows."""
 
     def fill_cells(name, id=None, **cells):
-        with Path(name).open(encoding="utf-8", newline="") as stream:
+        with Path(name).open(encoding="utf-8-sig", newline="") as stream:
             rows = [row | cells if row["id"] == id else row for row in csv.DictReader(stream)]
         with Path(name).open("w", encoding="utf-8", newline="") as stream:
             writer = csv.DictWriter(stream, list(rows[0]))

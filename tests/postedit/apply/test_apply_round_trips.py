@@ -1,5 +1,6 @@
 """What spreadsheets and editors do to a sheet between `check` and `apply`."""
 
+import codecs
 import json
 from pathlib import Path
 
@@ -144,3 +145,28 @@ def test_a_file_of_plain_ascii_is_not_given_text_in_a_code_page(name, content, c
     path = put(name, content)
     outcome = command("apply", sheet(["Close", "Close", "Zu", "Schließen"]), name, "--encoding=cp1252")
     assert (outcome.status, path.read_text(), "Leave out --encoding" in outcome.err) == (2, content, True)
+
+
+def test_a_csv_sheet_comes_back_from_a_double_click_in_excel(check, command, fill, po):
+    path = po(("Close 5 files", "6 Dateien schließen"))
+    check("de.po", "--output=found.csv")
+    # Excel takes a CSV file without a byte-order mark to be in the machine's code page.
+    data = Path("found.csv").read_bytes()
+    shown = data.decode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "cp1252")
+    Path("found.csv").write_bytes(shown.encode("utf-8-sig"))
+    fill("found.csv", "Close 5 files", post_edit="5 Dateien schließen")
+    assert command("apply", "found.csv").status == 0
+    assert '"5 Dateien schließen"' in path.read_text()
+
+
+@pytest.mark.parametrize("name", ["", "Comment"])
+def test_a_sheet_with_two_columns_of_one_name_is_not_replaced(name, check, german):
+    check("de.json", "--output=found.xlsx")
+    book = openpyxl.load_workbook("found.xlsx")
+    for column in "NO":
+        book.active[f"{column}1"], book.active[f"{column}2"] = name, f"Remark {column}"
+    book.save("found.xlsx")
+    before = Path("found.xlsx").read_bytes()
+    outcome = check("de.json", "--output=found.xlsx")
+    assert (outcome.status, Path("found.xlsx").read_bytes()) == (2, before)
+    assert "its own name" in outcome.err

@@ -176,7 +176,7 @@ class Project(RuleBasedStateMachine):
         Path("terms.csv").write_text("source,translation\n" + "".join(f"{t},{TERMS[t]}\n" for t in terms))
 
     def rows(self):
-        with SHEET.open(encoding="utf-8", newline="") as stream:
+        with SHEET.open(encoding="utf-8-sig", newline="") as stream:
             return list(csv.DictReader(stream))
 
     def save(self, rows):
