@@ -15,8 +15,17 @@ from corpora.histories.history import History
 _WEBLATE = (".json", ".jsonl")
 _log = logging.getLogger("postedit")
 _COLUMNS = [
-    *("sentence_id", "source", "text", "translation_id", "parent_id", "worker", "origin", "timestamp"),
-    *("document_id", "unit", "is_current"),
+    "sentence_id",
+    "source",
+    "text",
+    "translation_id",
+    "parent_id",
+    "worker",
+    "origin",
+    "timestamp",
+    "document_id",
+    "unit",
+    "is_current",
 ]
 
 

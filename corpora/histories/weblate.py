@@ -20,9 +20,20 @@ from corpora.text import text_fault
 _SUGGESTED, _ACCEPTED = 4, 7
 # The actions whose `target` is a translation.
 _ACTIONS = {
-    **{2: "changed", _SUGGESTED: "suggestion", 5: "added", 6: "automatic", _ACCEPTED: "accepted"},
-    **{8: "reverted", 9: "uploaded", 27: "replaced", 36: "approved", 37: "marked for edit"},
-    **{59: "updated in the repository", 72: "updated in an upload", 77: "propagated", 94: "reverted"},
+    2: "changed",
+    _SUGGESTED: "suggestion",
+    5: "added",
+    6: "automatic",
+    _ACCEPTED: "accepted",
+    8: "reverted",
+    9: "uploaded",
+    27: "replaced",
+    36: "approved",
+    37: "marked for edit",
+    59: "updated in the repository",
+    72: "updated in an upload",
+    77: "propagated",
+    94: "reverted",
 }
 _PLURALS = "\x1e\x1e"
 _SPACE = re.compile(r"[\s\ufeff]*")
