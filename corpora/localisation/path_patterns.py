@@ -32,6 +32,11 @@ def whole(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
+def shown(path: Path) -> Path:
+    """Returns a path as messages give it: relative, if it is within the working folder."""
+    return Path(os.path.relpath(path)) if whole(path).is_relative_to(Path.cwd()) else path
+
+
 def syntax_for(path: Path, reading: Reading) -> str:
     """Returns the syntax that the user has named for a file, if any."""
     return next((name for name in reversed(_named(path, reading)) if not name.startswith(PREFIX)), "")

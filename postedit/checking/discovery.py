@@ -10,7 +10,7 @@ from configs.reading import Reading
 from corpora import localisation
 from corpora.localisation import path_patterns
 from corpora.localisation.apps import naming, tags
-from corpora.localisation.path_patterns import whole
+from corpora.localisation.path_patterns import shown, whole
 from postedit.checking import sorting
 from postedit.checking.sorting import Skipped, Sorter
 from postedit.checking.walking import Closed, Walk
@@ -42,19 +42,15 @@ def find(
     distinct: dict[Path, Path] = {}
     for file in files:
         if (real := file.resolve()) not in distinct or real == whole(file):
-            distinct[real] = _shown(file)
+            distinct[real] = shown(file)
     left = {whole(one.path): one for one in skipped if Path(os.path.realpath(one.path)) not in distinct}
-    return Found(list(distinct.values()), [one._replace(path=_shown(one.path)) for one in left.values()])
+    return Found(list(distinct.values()), [one._replace(path=shown(one.path)) for one in left.values()])
 
 
 def is_wanted(language: str, languages: Sequence[str]) -> bool:
     """`pt` asks for `pt-BR` too. With no `languages`, all are wanted."""
     own = f"{tags.language(language)}-".lower()
     return not languages or any(own.startswith(f"{tags.language(code)}-".lower()) for code in languages)
-
-
-def _shown(path: Path) -> Path:
-    return Path(os.path.relpath(path)) if whole(path).is_relative_to(Path.cwd()) else path
 
 
 class _Search:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from configs.errors import UserError
 from configs.limits import MAX_DOCUMENT_BYTES
 from configs.reading import Reading
 from corpora.files import check_size
@@ -18,6 +19,7 @@ from corpora.localisation.apps.key_flaws import key_flaws
 from corpora.localisation.apps.matching import Match, PluralRules, RulesOf, cldr_rules, matches
 from corpora.localisation.documents import Document, Edit
 from corpora.localisation.format import Format, Pairing
+from corpora.localisation.path_patterns import shown
 from corpora.localisation.unwritable import Unwritable
 from corpora.segments import Flaw, Segment
 
@@ -117,7 +119,11 @@ class Monolingual:
         check_size(reading.file_for(path), MAX_DOCUMENT_BYTES)
         digest = hashlib.sha256(reading.file_for(path).read_bytes()).digest()
         settings = repr(dataclasses.replace(reading, stand_ins={}))
-        return _source_entries(self, _Source(path, digest, settings, reading))
+        try:
+            return _source_entries(self, _Source(path, digest, settings, reading))
+        except UserError as error:
+            # Pairing gives absolute paths, which the user has not typed.
+            raise UserError(str(error).replace(str(path), str(shown(path)), 1)) from None
 
     def _matches(self, pairing: Pairing, sides: Sides) -> list[Match]:
         sources = (source for source in sides.sources if source.translatable)
