@@ -36,6 +36,18 @@ def _scan(path: Path, reading: Reading) -> Iterator[Segment | Flaw]:
     for message in _messages(document, root):
         yield from (match.segment(path, source_language, message.language) for match in message.matches())
         yield from substitutions.flaws(message.sources, message.translations)
+    yield from _repeats(document, root)
+
+
+def _repeats(document: Document, group: Node) -> Iterator[Flaw]:
+    """A merge can leave a key or a language twice in one object, and only one of the two is read."""
+    for key, node in group.members.items():
+        if earlier := node.hides:
+            differs = json_tree.plain(earlier) != json_tree.plain(node)
+            message = f"{key!r} is defined twice, with {'other' if differs else 'the same'} contents"
+            yield Flaw(document.line(node.start), "", "file", message, sure=differs)
+        if node.is_group:
+            yield from _repeats(document, node)
 
 
 def _with_translations(path: Path, reading: Reading, new: Mapping[int, str]) -> bytes:
