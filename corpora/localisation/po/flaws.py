@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 
 from configs.errors import UserError
+from corpora import languages
 from corpora.localisation.documents import Document
 from corpora.localisation.po import syntax
+from corpora.localisation.po.header import Header
 from corpora.localisation.po.messages import Message
 from corpora.localisation.po.syntax import Entry
 from corpora.segments import Flaw
@@ -26,6 +28,7 @@ class Inspection:
         self._lines: dict[tuple[str | None, str], int] = {}
         self._formula_missed = False
         self._with_surplus: list[Message] = []
+        self._header_of_plurals: Header | None = None
         self._has_earlier_sources = "#|" in document.text
 
     def of_message(self, message: Message) -> Iterator[Flaw]:
@@ -37,6 +40,8 @@ class Inspection:
             yield Flaw(entry.line, name, "file", f'is the header, but its msgid is not "", {_STOPS}')
         if header.fault and entry.line == header.line:
             yield Flaw(entry.line, "", "file", f"Plural-Forms is broken: {header.fault}")
+        if entry.is_plural:
+            self._header_of_plurals = header
         if not entry.forms[0] or "fuzzy" in entry.flags:
             return
         # The rules take a text of white space alone for none.
@@ -63,6 +68,8 @@ class Inspection:
             entry, _, header = self._with_surplus[0]
             text = f"nplurals is {header.forms}, but plurals such as {entry.key[:40]!r} have more forms"
             yield Flaw(header.line, "", "file", text)
+        if self._header_of_plurals:
+            yield from _too_few_forms(self._header_of_plurals)
         if document.text.startswith("\ufeff"):
             yield Flaw(1, "", "file", f"starts with a byte-order mark, {_STOPS}", sure=False)
         if "#~" in document.text:
@@ -95,6 +102,14 @@ class Inspection:
         if self._has_earlier_sources and not _is_earlier_source_sound(entry):
             faults.append((entry.line, "the earlier source, after #|, is broken or is not the last comment"))
         return faults
+
+
+def _too_few_forms(header: Header) -> Iterator[Flaw]:
+    """Finds English's formula in a language such as Russian. Hebrew may do without its dual."""
+    needed = languages.plural_counts(header.language)
+    if 0 < header.forms < 3 <= len(needed) and "few" in needed:
+        text = f"nplurals is {header.forms}, but {header.language} has {len(needed)} forms for whole numbers"
+        yield Flaw(header.line, "", "file", text, sure=False)
 
 
 def _is_earlier_source_sound(entry: Entry) -> bool:

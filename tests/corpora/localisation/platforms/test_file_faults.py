@@ -25,3 +25,12 @@ def test_a_key_that_stands_twice_in_a_string_catalogue(other, is_note, put):
     (found,) = file.findings(notes=is_note)
     assert "'Open' is defined twice" in found
     assert not file.findings(notes=not is_note)
+
+
+@pytest.mark.parametrize(("language", "notes"), [("ru", 1), ("pl", 1), ("de", 0), ("fr", 0), ("he", 0)])
+def test_two_plural_forms_are_noted_in_a_language_that_has_more(language, notes, put):
+    header = f'msgid ""\nmsgstr "Language: {language}\\nPlural-Forms: nplurals=2; plural=n != 1;\\n"\n\n'
+    plural = 'msgid "%d file"\nmsgid_plural "%d files"\nmsgstr[0] "%d a"\nmsgstr[1] "%d b"\n'
+    file = put("messages.po", header + plural)
+    assert not file.findings()
+    assert sum("nplurals is 2, but" in note for note in file.findings(notes=True)) == notes
