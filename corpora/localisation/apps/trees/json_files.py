@@ -93,6 +93,7 @@ def _aligned(document: Document, pairing: Pairing, sides: Sides) -> Sides:
 
 def _flaws(document: Document, sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator[Flaw]:
     yield from shapes.flaws(sources, translations)
+    yield from shapes.plain_values(sources, translations)
     yield from webextension.flaws(document, sources, translations)
 
 

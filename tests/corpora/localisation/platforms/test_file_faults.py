@@ -34,3 +34,15 @@ def test_two_plural_forms_are_noted_in_a_language_that_has_more(language, notes,
     file = put("messages.po", header + plural)
     assert not file.findings()
     assert sum("nplurals is 2, but" in note for note in file.findings(notes=True)) == notes
+
+
+def test_a_number_or_a_truth_value_in_place_of_a_text_is_noted_and_can_be_corrected(put):
+    put("locales/en.json", '{"a": "Open", "b": "No", "c": "Close", "width": 3}')
+    file = put("locales/de.json", '{"a": 3, "b": false, "c": null, "width": 4}')
+    assert not file.findings()
+    assert [note for note in file.findings(notes=True) if " file: " in note] == [
+        "a file: a holds 3, where its source has a text",
+        "b file: b holds false, where its source has a text",
+    ]
+    assert not file.correct({"b": "Nein"})
+    assert '"b": "Nein"' in file.text
