@@ -1,7 +1,7 @@
 """The flaws that show in the keys of a file of one language, whatever its format."""
 
 import collections
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from corpora.localisation.apps.entry import Entry
 from corpora.segments import Flaw
@@ -69,5 +69,15 @@ def _unused(sources: Sequence[Entry], translations: Sequence[Entry]) -> Iterator
         name = entry.array or entry.name
         if entry.text.strip() and not translatable.get(name) and name not in reported:
             reported.add(name)
-            cause = "marks this key as not to be translated" if name in translatable else "has no such key"
-            yield Flaw(entry.line, entry.key, "obsolete", f"the source {cause}")
+            yield Flaw(entry.line, entry.key, "obsolete", f"the source {_why_unused(name, translatable)}")
+
+
+def _why_unused(name: str, known: Collection[str]) -> str:
+    """Android keeps a plural, whose name ends in `[]`, apart from a string of the same key."""
+    if name in known:
+        return "marks this key as not to be translated"
+    if f"{name}[]" in known:
+        return "has a plural under this key, so this plain string is not used"
+    if name.removesuffix("[]") in known:
+        return "has no plural under this key, so this one is not used"
+    return "has no such key"

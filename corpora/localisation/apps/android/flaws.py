@@ -22,6 +22,11 @@ _OTHER_TAG = re.compile(
 
 def of_resource(element: Element, kind: str, entries: Sequence[Entry]) -> Iterator[Flaw]:
     """`kind` is empty for what holds no text."""
+    if element.name == LOOSE_TEXT:
+        # Gradle drops such text when it merges resources, so not every build stops.
+        fault = f"{element.text.strip()[:30]!r} stands outside any string, which aapt2 refuses"
+        yield Flaw(element.line, "", "file", fault)
+        return
     for fault in _of_holder(element, kind) if kind else _of_other(element):
         yield Flaw(element.line, entries[0].key if entries else "", "file", f"{fault}, {STOPS}")
     if kind in ("plurals", "array") and not entries:
@@ -40,9 +45,7 @@ def of_repeat(element: Element, entries: Sequence[Entry], earlier: Element) -> I
 
 
 def _of_other(element: Element) -> Iterator[str]:
-    if element.name == LOOSE_TEXT:
-        yield f"{element.text.strip()[:30]!r} stands outside any string"
-    elif not element.namespace and not _OTHER_TAG.fullmatch(element.name):
+    if not element.namespace and not _OTHER_TAG.fullmatch(element.name):
         yield f"<{element.name}> is no kind of resource"
     elif element.name == "item" and not element.get("type"):
         yield "<item> stands outside any plural or array"

@@ -53,7 +53,7 @@ def built(errors, tmp_path):
         (string("@string/autre"), "no file here defines"),
         (string("<xliff:g>a<xliff:g>b</xliff:g></xliff:g>"), "stands within another"),
         (string("Ouvrir") * 2, "defined twice"),
-        (string("Ouvrir") + "et", "stands outside any string"),
+        (string("Ouvrir") + "et", "stands outside any string, which aapt2 refuses"),
         (string("Ouvrir") + "<strng/>", "no kind of resource"),
         (string("Ouvrir") + string("Fermer", "deux mots"), "no name for a resource"),
         (string("Ouvrir", attributes=' formatted="faux"'), "neither true nor false"),

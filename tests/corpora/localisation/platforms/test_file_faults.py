@@ -46,3 +46,17 @@ def test_a_number_or_a_truth_value_in_place_of_a_text_is_noted_and_can_be_correc
     ]
     assert not file.correct({"b": "Nein"})
     assert '"b": "Nein"' in file.text
+
+
+STRING = '<string name="files">Files</string>'
+PLURAL = '<plurals name="files"><item quantity="other">Files</item></plurals>'
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "cause"), [(PLURAL, STRING, "has a plural"), (STRING, PLURAL, "has no plural")]
+)
+def test_an_android_resource_of_another_kind_than_its_source_says_so(source, translation, cause, put):
+    resources = '<resources><string name="open">Open</string>{}</resources>'
+    put("res/values/strings.xml", resources.format(source))
+    file = put("res/values-de/strings.xml", resources.format(translation))
+    assert any(f"obsolete: the source {cause} under this key" in note for note in file.findings(notes=True))
