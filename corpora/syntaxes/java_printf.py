@@ -28,6 +28,7 @@ _CONVERSIONS = (
     ("aA", "hexadecimal float", "-#+0<", True),
 )
 _DECIMAL_COMMA = re.compile(r"%(?:\d\$)?,\df")
+_WITH_A_WIDTH = re.compile(r"%([1-9])([sd])")
 _BY_LETTER = {letter: row for row in _CONVERSIONS for letter in row[0]}
 _DATE = ("tT", "date", "-<", False)
 
@@ -65,6 +66,21 @@ def _kind(directive: re.Match[str]) -> str:
 
 
 def _faults(text: str, source: str) -> Iterator[str]:
+    yield from _decimal_commas(text, source)
+    if "$" in source and "$" not in text:
+        yield from _numbers_as_widths(text, source)
+
+
+def _numbers_as_widths(text: str, source: str) -> Iterator[str]:
+    """Finds `%2s … %1s` for `%2$s … %1$s`, which Java fills in the order in which they stand."""
+    found = _WITH_A_WIDTH.findall(text)
+    if all(f"%{number}${letter}" in source for number, letter in found):
+        numbers = [number for number, _ in found]
+        if numbers != sorted(numbers):
+            yield "the arguments have lost their $, and so change places; write them as in %1$s"
+
+
+def _decimal_commas(text: str, source: str) -> Iterator[str]:
     """Finds the point of `%.1f` translated to a decimal comma, which Java takes for a flag and a width."""
     for found in _DECIMAL_COMMA.finditer(text):
         if found[0] not in source and found[0].replace(",", ".") in source:

@@ -4,9 +4,11 @@ import re
 
 from corpora.syntaxes.grammar import INTEGER, Broken, Code, Grammar, code_at, syntax_at
 
+# A name that was translated into another script is read too, so that it can be reported whole.
 # Ruby takes all up to the first such letter for the format.
 _CODE = re.compile(
-    r"%%|%\{(?P<name>[\w|]+)\}|%<(?P<formatted>\w+)>(?P<format>\D{0,200}?\d*+\.?\d*+[bBdiouxXeEfgGcps])",
+    r"%%|%\{(?P<name>(?u:[\w|]+))\}"
+    r"|%<(?P<formatted>\w+)>(?P<format>\D{0,200}?\d*+\.?\d*+[bBdiouxXeEfgGcps])",
     re.ASCII,
 )
 _FORMAT = re.compile(r"[-+#0]*\d*(?:\.\d*)?[a-zA-Z]")

@@ -34,6 +34,8 @@ def messages(formats, source, translation, language="de", form=None):
         ("android", "Half off", "50 % und 20 % Rabatt", "aapt2 takes several % signs"),
         ("android", "Open %1$s", "Öffne %1$d", "%1$s is of another type: %1$d"),
         ("android", "%d km", "%.1d km", "%.1d is no valid directive"),
+        ("java-printf", "%1$s of %2$s", "%2s: %1s", "the arguments have lost their $"),
+        ("rails", "Hello %{name}", "Привет %{имя}", "%{name} was changed to %{имя}"),
         ("java-printf", "%s", "%<s", "%<s is no valid directive"),
         ("properties", "Hello %s", "Hallo %d", "%s is of another type"),
         ("apple", "Hello %@", "Hallo %s", "%@ is of another type: %s"),
@@ -264,3 +266,7 @@ def test_a_form_has_examples(language, form, expected):
 )
 def test_a_slip_within_a_code_is_named_once(formats, source, translation, message):
     assert messages(formats, source, translation) == ([message] if message else [])
+
+
+def test_a_number_without_its_dollar_passes_where_java_shows_the_same():
+    assert not messages("java-printf", "%1$s of %2$s", "%1s von %2s")
