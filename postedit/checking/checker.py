@@ -102,7 +102,8 @@ def _check_file(
         if not wanted:
             return None
         others = {one.id for one in catalogue.segments} - {one.id for one in wanted}
-        catalogue = Catalogue(path, wanted, [flaw for flaw in catalogue.flaws if flaw.id not in others])
+        flaws = [flaw for flaw in catalogue.flaws if flaw.id not in others]
+        catalogue = catalogue._replace(segments=wanted, flaws=flaws)
     findings = rules.file_findings(catalogue)
     counts = collections.Counter(
         (one.details.language, state_of(one) or CHECKED) for one in catalogue.segments

@@ -7,6 +7,8 @@ import pytest
 from configs.errors import UserError
 from configs.reading import PLAIN
 from corpora import localisation
+from postedit.checking import checker
+from postedit.checking.rules import Rules
 
 
 def test_a_broken_source_is_named_as_its_translations_are(put, tmp_path, monkeypatch):
@@ -60,3 +62,10 @@ def test_an_android_resource_of_another_kind_than_its_source_says_so(source, tra
     put("res/values/strings.xml", resources.format(source))
     file = put("res/values-de/strings.xml", resources.format(translation))
     assert any(f"obsolete: the source {cause} under this key" in note for note in file.findings(notes=True))
+
+
+def test_a_fault_of_a_file_keeps_its_language_when_one_is_asked_for(put):
+    put("locales/en.json", '{"a": "Open"}')
+    file = put("locales/de.json", '{"b": "Öffnen"}')
+    findings = checker.check([file.path], PLAIN, Rules(), None, languages=["de"]).findings
+    assert [one.segment.details.language for one in findings if one.rule == "file"] == ["de"]
