@@ -58,7 +58,7 @@ def write(job: Job, reviewed: Iterable[Reviewed], paths: Sequence[Path], finds_e
             pages.write_tags(reviewed, Path(job.corpus).name, job.thresholds, path)
         elif path.suffix.lower() in _TABLES:
             earlier = review_table.Earlier(path, renumbers=not localisation.format_of(job.corpus))
-            tables.write_rows(review_table.rows(reviewed, finds_errors, earlier), path, is_for_an_editor=True)
+            tables.write_rows(review_table.rows(reviewed, finds_errors, earlier), path)
         else:
             writing.write_tags((record for _, record in reviewed), path)
 
