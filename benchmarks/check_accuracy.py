@@ -29,8 +29,17 @@ from postedit.checking.rules import Rules
 MUTATIONS = 6_000
 # The tests of pofilter that look for what the plain checks look for.
 POFILTER_TESTS = (
-    *("printf", "pythonbraceformat", "variables", "xmltags", "numbers", "urls", "emails", "nplurals"),
-    *("startwhitespace", "endwhitespace", "unchanged"),
+    "printf",
+    "pythonbraceformat",
+    "variables",
+    "xmltags",
+    "numbers",
+    "urls",
+    "emails",
+    "nplurals",
+    "startwhitespace",
+    "endwhitespace",
+    "unchanged",
 )
 _NOTES = [rule.name for rule in checks.RULES.values() if rule.level is Level.NOTE]
 _PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[a-z]|\{\w*\}")
@@ -41,7 +50,12 @@ def mutated(text: str, rng: random.Random) -> str:
     one, other = rng.choice(found), rng.choice(found)
     spelled = one[0]
     replacements = [
-        *("", other[0], spelled * 2, spelled[:-1], spelled[1:], spelled.upper()),
+        "",
+        other[0],
+        spelled * 2,
+        spelled[:-1],
+        spelled[1:],
+        spelled.upper(),
         *(spelled[:-1] + letter for letter in "sdfrx"),
         *(f"{spelled} {extra}" for extra in ("%s", "%d", "%(extra)s", "{extra}", "{}", "%", "{", "}", "%%")),
         *(spelled.replace(old, new, 1) for old, new in (("(", "(x"), ("{", "{x"), ("%", "% "), (")", ""))),

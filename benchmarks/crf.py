@@ -21,10 +21,27 @@ from trainers.tagger.tables import Tables
 PAPER = word_features.PAPER_FEATURES
 RICH = (
     *PAPER,
-    *("word-1 word", "word word+1", "word-1 word word+1", "word source", "word source source+1"),
-    *("word source-1 source", "word-1 word source", "word word+1 source", "class-1 word", "word class+1"),
-    *("class-1 class", "class class+1", "class-1 class class+1", "class source_class", "prefix", "suffix"),
-    *("short_suffix short_suffix+1", "shape", "jump", "jump class", "copied"),
+    "word-1 word",
+    "word word+1",
+    "word-1 word word+1",
+    "word source",
+    "word source source+1",
+    "word source-1 source",
+    "word-1 word source",
+    "word word+1 source",
+    "class-1 word",
+    "word class+1",
+    "class-1 class",
+    "class class+1",
+    "class-1 class class+1",
+    "class source_class",
+    "prefix",
+    "suffix",
+    "short_suffix short_suffix+1",
+    "shape",
+    "jump",
+    "jump class",
+    "copied",
 )
 # The L2 strengths to choose from on dev. Viterbi decoding does best with little or none.
 PENALTIES = (1.0, 10.0)

@@ -9,9 +9,27 @@ from absl import flags
 from configs.errors import UserError, suggestion
 
 COLUMNS = (
-    *("id", "source", "translation", "post_edit", "sentence_id", "text", "translation_id", "parent_id"),
-    *("worker", "seconds", "peer_rating", "timestamp", "document_id", "rank", "score"),
-    *("verdict", "human_score", "errors", "category", "severity", "rater"),
+    "id",
+    "source",
+    "translation",
+    "post_edit",
+    "sentence_id",
+    "text",
+    "translation_id",
+    "parent_id",
+    "worker",
+    "seconds",
+    "peer_rating",
+    "timestamp",
+    "document_id",
+    "rank",
+    "score",
+    "verdict",
+    "human_score",
+    "errors",
+    "category",
+    "severity",
+    "rater",
 )
 
 

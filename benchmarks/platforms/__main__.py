@@ -27,8 +27,17 @@ TOOLS = (
     "msgfmt",
 )
 _HEADER = (
-    *("tool", "mutations", "it refuses", "not reported", "it shows wrongly", "not reported"),
-    *("it shows rightly", "reported", "written", "do not load", "not as typed"),
+    "tool",
+    "mutations",
+    "it refuses",
+    "not reported",
+    "it shows wrongly",
+    "not reported",
+    "it shows rightly",
+    "reported",
+    "written",
+    "do not load",
+    "not as typed",
 )
 
 

@@ -18,8 +18,16 @@ from corpora.segments import Corpus, Segment
 from corpora.tagging.labels import align
 
 COLUMNS = (
-    *("sentence_id", "source", "translation_id", "parent_id", "text"),
-    *("worker", "origin", "seconds", "peer_rating", "rank"),
+    "sentence_id",
+    "source",
+    "translation_id",
+    "parent_id",
+    "text",
+    "worker",
+    "origin",
+    "seconds",
+    "peer_rating",
+    "rank",
 )
 
 

@@ -21,8 +21,19 @@ DEFAULT_NAME = "postedit-baseline.jsonl"
 # Release 0.3 wrote no messages, and wrote this for a string that was marked correct under all of its rules.
 _ANY_RULE = "*"
 _RULES_OF_0_3 = (
-    *("placeholder", "number", "address", "plural", "whitespace", "length", "untranslated", "language"),
-    *("glossary", "meaning", "consistency", "empty", "fuzzy"),
+    "placeholder",
+    "number",
+    "address",
+    "plural",
+    "whitespace",
+    "length",
+    "untranslated",
+    "language",
+    "glossary",
+    "meaning",
+    "consistency",
+    "empty",
+    "fuzzy",
 )
 _MOST_OF_AN_ID = 80
 _PROBABILITY = re.compile(r" \(\d\.\d+\)$")

@@ -94,7 +94,10 @@ def test_ordinary_files_make_no_noise(project):
             "packages/i18n/package.json",
             "locales/qqq.json",
         ),
-        *("application.yml", "application-it.yml", "docker-compose.yml", ".github/workflows/ci.yml"),
+        "application.yml",
+        "application-it.yml",
+        "docker-compose.yml",
+        ".github/workflows/ci.yml",
     ]
     project({**PAIR, **dict.fromkeys(names, settings), "src/It.php": "<?php class It {}", "a.ts": "let a;"})
     assert found() == (["locales/de.json"], {})

@@ -34,7 +34,11 @@ def test_a_copied_sentence_is_untranslated(text):
             "北京",
             "config.yaml",
         ),
-        *("https://example.org/a%20b?c=1", "help@example.org", "%(name)s: {value}", "N j, Y", "<b>{0}</b>"),
+        "https://example.org/a%20b?c=1",
+        "help@example.org",
+        "%(name)s: {value}",
+        "N j, Y",
+        "<b>{0}</b>",
     ],
 )
 def test_a_name_a_number_or_a_url_may_stay(text):

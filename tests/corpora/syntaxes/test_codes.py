@@ -26,7 +26,14 @@ PIECES = [
         "@:a",
         ":name",
     ),
-    *("{n, plural, one {", "} other {", "}}", "{0,choice,0#", "|1<", "{ $n ->\n*[other] ", "\n}", "{0:{1}}"),
+    "{n, plural, one {",
+    "} other {",
+    "}}",
+    "{0,choice,0#",
+    "|1<",
+    "{ $n ->\n*[other] ",
+    "\n}",
+    "{0:{1}}",
 ]
 
 
