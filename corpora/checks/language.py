@@ -1,6 +1,7 @@
 """A translation in another language than its file's."""
 
 import contextlib
+import functools
 import re
 from collections.abc import Iterator
 
@@ -45,6 +46,7 @@ def faults(segment: Segment) -> Iterator[str]:
         yield f"is {languages.name_of(other)}, not {languages.name_of(wanted)}"
 
 
+@functools.cache
 def _may_be(found: str, wanted: str) -> bool:
     return found == wanted or any({found, wanted} <= set(group.split()) for group in _ALIKE.split(","))
 

@@ -18,6 +18,8 @@ _EARLIER = re.compile(rf"\s*+(?:(?:msgctxt{_STRINGS})?msgid{_STRINGS}(?:msgid_pl
 _OBSOLETE = re.compile(r"(?m)(?:^#~[^\n]*\n?)+")
 _HEADER_FIELD = re.compile(r"(?m)^Content-Type: text/plain; charset=")
 _STOPS = "which stops msgfmt"
+# Asking CLDR would load its data for the language of every file.
+_WITH_A_FORM_FOR_FEW = "ar be br bs cs cy dsb ga gd hr hsb lt mt pl ro ru sk sl sr uk"
 
 
 class Inspection:
@@ -105,9 +107,9 @@ class Inspection:
 
 
 def _too_few_forms(header: Header) -> Iterator[Flaw]:
-    """Finds English's formula in a language such as Russian. Hebrew may do without its dual."""
-    needed = languages.plural_counts(header.language)
-    if 0 < header.forms < 3 <= len(needed) and "few" in needed:
+    """Finds English's formula in a language such as Russian."""
+    if 0 < header.forms < 3 and languages.base(header.language) in _WITH_A_FORM_FOR_FEW.split():
+        needed = languages.plural_counts(header.language)
         text = f"nplurals is {header.forms}, but {header.language} has {len(needed)} forms for whole numbers"
         yield Flaw(header.line, "", "file", text, sure=False)
 
