@@ -309,7 +309,7 @@ class Machine(RuleBasedStateMachine):
         assert sorted(kept) == sorted((s, expert) for s, all_ in self.rankings.items() for expert, _ in all_)
 
 
-@pytest.mark.parametrize(("runs", "least"), [(6, 300), pytest.param(105, 10_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize(("runs", "least"), [(6, 300), pytest.param(135, 10_000, marks=pytest.mark.full)])
 def test_nothing_that_was_saved_is_lost_and_nothing_is_made_up(runs, least):
     Machine.steps = 0
     settings = hypothesis.settings(

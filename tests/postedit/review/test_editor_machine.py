@@ -315,7 +315,7 @@ class Machine(RuleBasedStateMachine):
                 assert string_of(row) in self.made_for[edit_of(row)]
 
 
-@pytest.mark.parametrize(("runs", "least"), [(8, 250), pytest.param(190, 10_000, marks=pytest.mark.full)])
+@pytest.mark.parametrize(("runs", "least"), [(8, 250), pytest.param(215, 10_000, marks=pytest.mark.full)])
 def test_no_edit_or_verdict_is_lost_or_lands_in_the_wrong_place(runs, least):
     SEEN.clear()
     settings = hypothesis.settings(
